@@ -1,0 +1,1 @@
+"""Text in, ranked suggestions out. Nothing here knows Django."""

@@ -1,0 +1,40 @@
+"""Makes a confidence mean what it says, from suggestions made before their answer was known."""
+
+import numpy as np
+from scipy.special import expit, logit
+
+from tagging.batch import Ranking
+
+MAX_RECORDS = 4000
+# How firmly each signal's weight is held to its prior before there is evidence.
+FIRMNESS = np.array([30.0, 4.0, 3.0, 3.0])
+
+
+def signals(ranking: Ranking, below: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """[tokens, 4]: log odds, log confidence of the layers below, whether gold has the form, 1."""
+    odds = logit(np.clip(ranking.confidence, 1e-3, 1 - 1e-4))
+    return np.column_stack([odds, np.log(np.maximum(below, 0.05)), known, np.ones(len(odds))])
+
+
+class Calibration:
+    def __init__(self, prior: np.ndarray) -> None:
+        self.prior = self.weights = prior
+        self.records = np.zeros((0, len(prior) + 1))  # Signals, and whether it was right.
+
+    def record(self, signals: np.ndarray, right: np.ndarray) -> None:
+        self.records = np.vstack([self.records, np.column_stack([signals, right])])[-MAX_RECORDS:]
+        inputs, targets = self.records[:, :-1], self.records[:, -1]
+        # Recent records come from a model more like today's.
+        recency = np.linspace(0.2, 1, len(targets))
+        for _ in range(2 if len(right) < 100 else 12):
+            chances = expit(inputs @ self.weights)
+            slope = inputs.T @ (recency * (chances - targets)) + FIRMNESS * (self.weights - self.prior)
+            curve = (inputs.T * recency * chances * (1 - chances)) @ inputs + np.diag(FIRMNESS)
+            self.weights = self.weights - np.clip(np.linalg.solve(curve, slope), -0.5, 0.5)
+
+    def apply(self, ranking: Ranking, signals: np.ndarray) -> None:
+        """Sets the best candidate's probability; the others share the rest and stay behind it."""
+        best = np.minimum(expit(signals @ self.weights), 0.999) * (ranking.best != "")
+        scale = (1 - best) / np.maximum(1 - ranking.confidence, 1e-4)
+        ranking.probabilities[:, 1:] = np.minimum(ranking.probabilities[:, 1:] * scale[:, None], best[:, None])
+        ranking.probabilities[:, 0] = best

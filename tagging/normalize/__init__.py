@@ -1,0 +1,1 @@
+"""From a form as written to its norm."""

@@ -1,0 +1,67 @@
+"""The words of a language with their frequencies, and how word-like any other string is."""
+
+import math
+from collections import Counter
+from functools import cached_property, lru_cache
+from itertools import islice
+
+from tagging.choosers.memory import Counts, top
+from tagging.normalize.search import Trie
+
+MAX_WORDS = 250_000
+ORDER = 4
+LETTER_MODEL_WORDS = 15_000
+
+
+def common_words(language: str) -> Counts:
+    """Frequencies from wordfreq, or none for a language that it lacks."""
+    if not language:
+        return {}
+    import wordfreq  # noqa: PLC0415 (slow to import, and many projects have no use for it)
+
+    # wordfreq would answer for a related language, which spells differently.
+    path = wordfreq.available_languages("best").get(language)
+    bands = enumerate(wordfreq.read_cBpack(path) if path else [])
+    words = ((word, 10 ** (-band / 100)) for band, words in bands for word in words if "0" not in word)
+    return dict(islice(words, MAX_WORDS))
+
+
+def shares(counts: Counts) -> Counts:
+    total = sum(counts.values())
+    return {word: count / total for word, count in counts.items()}
+
+
+class Lexicon:
+    def __init__(self, common: Counts, attested: Counts) -> None:
+        """`attested` are norms proper, from a starter or a word list. `common` is only a prior."""
+        self.common, self.attested = common, attested
+        self.likeness = lru_cache(1 << 16)(self._likeness)
+
+    def frequency(self, word: str) -> float:
+        # wordfreq folds ß to ss, and final sigma to the other.
+        common = self.common.get(word) or self.common.get(word.casefold(), 0) / 2
+        return common + self.attested.get(word, 0)
+
+    @cached_property
+    def trie(self) -> Trie:
+        return Trie(self.common | {word: self.frequency(word) for word in self.attested})
+
+    @cached_property
+    def _grams(self) -> Counter[str]:
+        words = [*top(self.attested, LETTER_MODEL_WORDS), *islice(self.common, LETTER_MODEL_WORDS)]
+        text = f"{' ' * ORDER}{' '.join(words)} "
+        grams = Counter(text[i : i + ORDER] for i in range(len(text) - ORDER + 1))
+        for gram, count in list(grams.items()):
+            for length in range(ORDER):
+                grams[gram[:length]] += count
+        return grams
+
+    def _likeness(self, word: str) -> float:
+        """The log probability of a string under a model of the lexicon's letter sequences."""
+        grams, text, total = self._grams, f" {word} ", 0.0
+        for end in range(1, len(text)):
+            chance = 1 / 40
+            for start in range(end, max(-1, end - ORDER), -1):
+                chance = (grams.get(text[start : end + 1], 0) + 8 * chance) / (grams.get(text[start:end], 0) + 8)
+            total += math.log(chance)
+        return total

@@ -1,0 +1,254 @@
+"""The default normalizer: remembered forms, learned edits and a lexicon, reranked in context."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from tagging.batch import Batch, Ranking, distinct, strings
+from tagging.choosers.chooser import Chooser, Word, hash_each, hash_forms
+from tagging.choosers.memory import Counts, Memory, top
+from tagging.model import Setup
+from tagging.normalize.capitals import Capitals
+from tagging.normalize.edits import Edits
+from tagging.normalize.lexicon import Lexicon, common_words, shares
+from tagging.normalize.search import MAX_LETTERS, SEPARATORS, Search, Trie
+from tagging.spelling import is_word, plain, simplify, skeleton
+from tagging.starters.starter import Starter
+from tagging.storage import State
+
+FOUND, KEPT = 10, 8
+# A form seen this often needs no search: its norms have shown themselves.
+SETTLED, SETTLED_IN_STARTER = 6, 40
+RAREST = 2e-9
+SELF_TAUGHT_TYPES = 2500
+SELF_TAUGHT_WEIGHT = 0.5
+_SEPARATOR = re.compile(f"[{SEPARATORS}]")
+
+
+@lru_cache(4)
+def _lexicon(language: str, starter: Starter | None, words: tuple[tuple[str, float], ...]) -> Lexicon:
+    head = starter.head("norm", language) if starter else None
+    attested = Counter(shares(starter.part(head)["totals"]) if starter and head else {})
+    for word, share in shares(dict(words)).items():
+        attested[word.lower()] += share  # type: ignore[assignment]
+    return Lexicon(common_words(language), dict(attested))
+
+
+class Normalizer(Chooser):
+    layer = "norm"
+    WEIGHTS = {
+        "edits": 0.5, "reverse edits": 0.5, "frequency": 0.45, "unlisted": 1.0, "likeness": 0.15,
+        "ATTESTED": 1.0, "used": 1.0, "uses": 0.4, "guessed": 0.3, "same": 0.0,
+        "form": 6.0, "form seen": 2.0, "skeleton": 1.0, "FORM": 3.0, "SKELETON": 1.0,
+        "tag": 0.6, "TAG": 0.5,
+    }  # fmt: skip
+    HEAD_WEIGHTS = (0.6, -1.0)
+    PARTS = 2
+    RATES = (0.08, 0.15)
+    LASTING = "fT"
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        self.lexicon = _lexicon(setup.language, setup.starter, tuple(setup.words.items()))
+        self.forward, self.backward = Edits(self.tables.get("forward")), Edits(self.tables.get("backward"))
+        self.capitals = Capitals(Memory(self.tables.get("capitals")), self.tables.get("fits"))
+        self.raw: Counter[str] = Counter()
+        # What the normalizer has guessed for the raw text, and learns from: form → norm, weight.
+        self.guesses: dict[str, tuple[str, float]] = {}
+        self.guessed: Counts = {}
+        self.own_words = Trie({})
+        self.recent: Counts = {}
+        self._changed()
+
+    def _changed(self) -> None:
+        self._search: Search | None = None
+        self._spellings: dict[str, dict[str, tuple[float, ...]]] = {}
+        self.proposals = {}
+
+    def _find(self, form: str) -> list[str]:
+        if self._search is None:
+            tries = [self.lexicon.trie, self.own_words] + ([Trie(self.recent)] if self.recent else [])
+            self._search = Search(self.forward, tries)
+        return self._search(form, FOUND)
+
+    def _evidence(self, form: str, norm: str, memories: list[Counts]) -> tuple[float, ...]:
+        frequency = math.prod(map(self.lexicon.frequency, _SEPARATOR.split(norm)))
+        frequency = max(frequency, self.lexicon.frequency(norm))
+        uses = self.totals.get(norm, 0)
+        unlisted = not (frequency or uses)
+        own_guess = self.guesses.get(form)
+        guessed = self.guessed.get(norm, 0) - (own_guess[1] if own_guess and own_guess[0] == norm else 0)
+        own, *others = (memory.get(norm, 0) for memory in memories)
+        return (
+            self.forward.score(form, norm),
+            self.backward.score(norm, form),
+            math.log(frequency + RAREST + uses * 1e-5),
+            unlisted,
+            self.lexicon.likeness(norm) + 2.0 * len(norm) - 6 if unlisted else 0,
+            norm in self.lexicon.attested,
+            uses > 0,
+            math.log1p(uses),
+            math.log1p(max(guessed, 0)),
+            norm == form,
+            own,
+            own > 0,
+            *others,
+        )
+
+    def _memories(self, form: str) -> list[Counts]:
+        keys = f"f{form}", f"k{skeleton(form)}"
+        return [memory.shares(key) for memory in (self.memory, self.inherited) for key in keys]
+
+    def _spelling(self, form: str) -> dict[str, tuple[float, ...]]:
+        """The best candidates out of context, best first."""
+        if form not in self._spellings:
+            memories = self._memories(form)
+            norms = [norm for memory in memories for norm in top(memory, 5) if memory[norm] > 0.002]
+            settled = (
+                sum(self.memory[f"f{form}"].values()) >= SETTLED
+                or (not self.totals and sum(self.inherited[f"f{form}"].values()) >= SETTLED_IN_STARTER)
+            )
+            if not settled and is_word(form) and len(form) < MAX_LETTERS and not form.isdigit():
+                norms += self._find(form)
+            norms = [norm for norm in dict.fromkeys([*norms, form]) if norm.strip(SEPARATORS) == norm != ""]
+            if len(form) >= MAX_LETTERS:  # No word. Aligning it would take its length squared.
+                norms = top(memories[0], 1)
+            rows = [self._evidence(form, norm, memories) for norm in norms or [form]]
+            scores = np.array(rows) @ self.ranker.dense[0, : len(rows[0])]
+            order = np.argsort(-scores, kind="stable")[:KEPT]
+            order = order[scores[order] > scores[order[0]] - 16]
+            self._spellings[form] = {(norms or [form])[i]: rows[i] for i in order}
+        return self._spellings[form]
+
+    def preview(self, batch: Batch) -> np.ndarray:
+        return batch.each(lambda form: next(iter(self._spelling(simplify(form)))))
+
+    def propose(self, word: Word) -> dict[str, Sequence[float]]:
+        found = self._spelling(word.form)
+        if word.starter_value and word.starter_value not in found and len(word.form) < MAX_LETTERS:
+            extra = self._evidence(word.form, word.starter_value, self._memories(word.form))
+            found = found | {word.starter_value: extra}
+        return {
+            norm: (*row, _fit(self.memory, norm, word.tag), _fit(self.inherited, norm, word.starter_tag))
+            for norm, row in found.items()
+        }
+
+    def parts(self, word: Word, value: str) -> Iterable[str]:
+        return f"={value}", f"{word.form[-2:]}>{value[-2:]}"
+
+    def contexts(self, batch: Batch) -> list[np.ndarray]:
+        words, tags = hash_forms(batch, skeleton), hash_each(batch.value("pos"))
+        endings = hash_forms(batch, lambda form: plain(form)[-2:])
+        near = [batch.shifted(v, offset, 0) for v in (words, endings) for offset in (-1, 1)]
+        return [tags, batch.shifted(tags, 1, 0) * np.uint64(31) + tags, *near]
+
+    def gold(self, batch: Batch) -> np.ndarray:
+        return strings([norm.lower() for norm in batch.gold("norm")])
+
+    def _teach(self, form: str, norm: str, weight: float) -> None:
+        if max(len(form), len(norm)) < MAX_LETTERS and is_word(form):
+            self.forward.add(form, norm, weight)
+            self.backward.add(norm, form, weight)
+
+    def remember(self, word: Word, value: str, count: int) -> None:
+        if value not in self.memory[f"f{word.form}"]:
+            self._teach(word.form, value, 1)
+        if value not in self.totals:
+            self.recent[value] = 1e-3
+        self.memory.add(f"f{word.form}", value, count)
+        self.memory.add(f"k{skeleton(word.form)}", value, count)
+        if word.tag:
+            self.memory.add(f"T{value}", word.tag, count)
+            self.memory.add("T", word.tag, count)
+        self._changed()
+
+    def _cases(self, batch: Batch, norms: np.ndarray) -> Iterable[tuple[str, str, str, str, bool]]:
+        tags = batch.value("pos"), self.starter_tags(batch)
+        return zip(batch.each(str), norms, *tags, (batch.position == 0).tolist(), strict=True)
+
+    def observe(self, batch: Batch) -> None:
+        super().observe(batch)
+        self.observe_capitals(batch)
+
+    def observe_capitals(self, batch: Batch) -> None:
+        for case in self._cases(batch, batch.gold("norm")):
+            if case[1]:
+                self.capitals.observe(*case)
+
+    def suggest(self, batch: Batch, depth: int) -> Ranking:
+        ranking = super().suggest(batch, depth)
+        for column in ranking.values.T:
+            if column.any():
+                cases, index = distinct(self._cases(batch, column))
+                column[:] = strings([case[1] and self.capitals.restore(*case) for case in cases])[index]
+        return ranking
+
+    def prepare(self, raw: Batch) -> None:
+        self.raw = Counter(form for form in raw.each(simplify) if is_word(form))
+
+    def _index_own_words(self) -> None:
+        self.own_words, self.recent = Trie(shares(dict(self.totals))), {}
+        self._changed()
+
+    def train(self) -> None:
+        super().train()
+        self._index_own_words()
+
+    def refine(self) -> None:
+        """Learn the scribe's habits from the raw text, by way of the surest guesses at it."""
+        for _ in range(2):
+            guesses = {}
+            for form, _count in self.raw.most_common(SELF_TAUGHT_TYPES):
+                if not self.memory[f"f{form}"]:
+                    found = self._spelling(form)
+                    scores = np.array(list(found.values())) @ self.ranker.dense[0, :-5]
+                    sureness = 1 / np.exp(scores - scores[0]).sum()
+                    if sureness > 0.5:
+                        guesses[form] = next(iter(found)), round(float(sureness), 2)
+            for sign, lessons in (-1, self.guesses), (1, guesses):
+                for form, (norm, weight) in lessons.items():
+                    self._teach(form, norm, sign * weight * SELF_TAUGHT_WEIGHT)
+            self._adopt(guesses)
+
+    def _adopt(self, guesses: dict[str, tuple[str, float]]) -> None:
+        self.guesses, self.guessed = guesses, {}
+        for norm, weight in guesses.values():
+            self.guessed[norm] = self.guessed.get(norm, 0) + weight
+        self._changed()
+
+    def legacy(self) -> State:
+        capitals = {key: counts for key, counts in self.capitals.memory.table.items() if key[0] == "t"}
+        edits = {"forward": self.forward.legacy(), "backward": self.backward.legacy()}
+        return super().legacy() | edits | {"capitals": capitals, "fits": self.capitals.fits}
+
+    def state(self) -> State:
+        return super().state() | {
+            "edits": [self.forward.table, self.backward.table],
+            "capitals": [self.capitals.memory.table, self.capitals.fits],
+            "guesses": self.guesses,
+            "own words": list(self.own_words.arrays),
+            "alphabet": self.own_words.alphabet,
+            "recent": self.recent,
+        }
+
+    def restore(self, state: State) -> None:
+        super().restore(state)
+        self.forward.table, self.backward.table = state["edits"]
+        self.capitals.memory.table, self.capitals.fits = state["capitals"]
+        self.own_words.arrays = tuple(array.copy() for array in state["own words"])
+        self.own_words.alphabet, self.recent = state["alphabet"], state["recent"]
+        self._adopt(state["guesses"])
+
+
+def _fit(memory: Memory, norm: str, tag: str) -> float:
+    """log P(tag | norm) / P(tag), which is 0 where nothing is known."""
+    counts = memory[f"T{norm}"]
+    if not (counts and tag):
+        return 0.0
+    tags = memory["T"]
+    prior = (tags.get(tag, 0) + 1) / (sum(tags.values()) + 10)
+    return max(-4.0, math.log((counts.get(tag, 0) / prior + 2) / (sum(counts.values()) + 2)))

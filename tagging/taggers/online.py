@@ -1,0 +1,179 @@
+"""The default tagger: a CRF that starts from the starter's guess and learns sentence by sentence."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tagging.batch import Batch, Ranking, strings
+from tagging.model import Model, Setup
+from tagging.storage import State
+from tagging.taggers import chain
+from tagging.taggers.bridge import Bridge
+from tagging.taggers.contexts import WordVectors
+from tagging.taggers.features import WIDTH, FeatureIds
+
+REPLAYED = 3
+# Steps on a newly saved sentence: the least, and the most if it is still tagged wrongly.
+STEPS = 3, 12
+KEPT_FOR_REPLAY = 400
+STEP_SENTENCES = 4
+
+
+@dataclass(frozen=True)
+class Tuning:
+    rate: float
+    word_rate: float
+    dense_rate: float
+    transition_rate: float
+    dropout: float
+    epochs: int
+    # AdaGrad's starting sum of squares. The larger, the less a small gradient moves a weight.
+    inertia: float
+    prior: float = 1.0
+
+
+ALONE = Tuning(rate=0.15, word_rate=0.3, dense_rate=0.2, transition_rate=0.15, dropout=0.3, epochs=10, inertia=0.1)
+WITH_STARTER = Tuning(rate=0.04, word_rate=0.2, dense_rate=0.04, transition_rate=0.04, dropout=0.3, epochs=5, inertia=0.5, prior=0.8)
+
+# One sentence: feature ids, dense inputs, the starter's tag probabilities, label ids.
+Example = list[np.ndarray]
+
+
+class OnlineTagger(Model):
+    layer = "pos"
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        self.tuning = WITH_STARTER if setup.starter else ALONE
+        self.rates = np.full(WIDTH, self.tuning.rate, np.float32)
+        self.rates[:2] = self.tuning.word_rate
+        self.bridge = Bridge(setup.starter, setup.tagset)
+        self.features = FeatureIds()
+        self.vectors = WordVectors()
+        self.labels: dict[str, int] = {}
+        self.examples: list[Example] = []
+        self.steps = 0
+        self._forget()
+        self._label_ids(self.bridge.known_tags())
+        self._make_room()
+
+    def prepare(self, raw: Batch) -> None:
+        self.vectors = WordVectors.learn(raw)
+        self._forget()
+
+    def _forget(self) -> None:
+        # Each is a pair of weights and AdaGrad's sums of squares.
+        self.sparse, self.dense, self.transitions = (np.zeros((2, 0, 0), np.float32) for _ in range(3))
+        self._make_room()
+
+    def _make_room(self) -> None:
+        labels, features = len(self.labels), len(self.features.ids)
+        rows = self.sparse.shape[1] if self.sparse.shape[1] >= features else features + 4096
+        self.sparse = self._grown(self.sparse, rows, labels)
+        self.dense = self._grown(self.dense, len(self.bridge.counts) + self.vectors.table.shape[1], labels)
+        self.transitions = self._grown(self.transitions, labels, labels)
+
+    def _grown(self, pair: np.ndarray, rows: int, columns: int) -> np.ndarray:
+        if pair.shape[1:] == (rows, columns):
+            return pair
+        grown = np.zeros((2, rows, columns), np.float32)
+        grown[1] = self.tuning.inertia
+        grown[:, : pair.shape[1], : pair.shape[2]] = pair
+        return grown
+
+    def _label_ids(self, tags: list[str]) -> np.ndarray:
+        for tag in dict.fromkeys(tags):
+            if tag and tag not in self.labels:
+                self.labels[tag] = len(self.labels)
+                self.bridge.add_tag(tag)
+        return np.array([self.labels.get(tag, chain.UNLABELLED) for tag in tags], np.int64)
+
+    def _inputs(self, batch: Batch, grow: bool) -> Example:
+        guesses = self.bridge.read(batch)
+        dense = np.hstack([np.sqrt(guesses), self.vectors.of(batch)])
+        return [self.features.of(batch, grow), dense, guesses]
+
+    def _scores(self, ids: np.ndarray, dense: np.ndarray, guesses: np.ndarray) -> np.ndarray:
+        scores: np.ndarray = dense @ self.dense[0]
+        if guesses.size:
+            scores += self.tuning.prior * self.bridge.scores(guesses)
+        chain.add_rows(scores, ids, self.sparse[0])
+        return scores
+
+    def marginals(self, batch: Batch) -> np.ndarray:
+        """[tokens, labels], given the tags that a person has already set."""
+        scores = self._scores(*self._inputs(batch, grow=False))
+        given = batch.value("pos")
+        for token in np.flatnonzero(given != ""):
+            if given[token] in self.labels:
+                scores[token, self.labels[given[token]]] += 30
+        return chain.marginals(scores, batch.offsets, self.transitions[0])
+
+    def suggest(self, batch: Batch, depth: int) -> Ranking:
+        if not self.labels:
+            return Ranking.empty(len(batch), depth)
+        return Ranking.of(strings(list(self.labels)), self.marginals(batch), depth)
+
+    def observe(self, batch: Batch) -> None:
+        labels = self._label_ids(batch.gold("pos").tolist())
+        arrays = [*self._inputs(batch, grow=True), labels]
+        self.bridge.observe(arrays[2], labels)
+        self._make_room()
+        for start, end in zip(batch.offsets[:-1], batch.offsets[1:], strict=True):
+            if (labels[start:end] != chain.UNLABELLED).any():
+                self.examples.append([array[start:end] for array in arrays])
+
+    def _step(self, examples: list[Example], random: np.random.Generator) -> np.ndarray:
+        """One update. Returns how far each token's gold tag was from certain."""
+        ids, dense, guesses, labels = (np.concatenate(part) for part in zip(*examples, strict=True))
+        offsets = np.cumsum([0, *(len(example[0]) for example in examples)])
+        ids *= random.random(ids.shape, np.float32) > self.tuning.dropout
+        scores = self._scores(ids, dense, guesses)
+        by_token, by_pair = chain.gradients(scores, offsets, self.transitions[0], labels)
+        chain.descend(self.sparse[0], self.sparse[1], ids, by_token, self.rates)
+        for (weights, squares), slope, rate in (
+            (self.dense, dense.T @ by_token, self.tuning.dense_rate),
+            (self.transitions, by_pair, self.tuning.transition_rate),
+        ):
+            squares += slope * slope
+            weights -= rate * slope / np.sqrt(squares)
+        return np.asarray(-by_token.min(1))
+
+    def train(self) -> None:
+        self._forget()
+        random = np.random.default_rng(0)
+        for _ in range(self.tuning.epochs):
+            order = random.permutation(len(self.examples))
+            for i in range(0, len(order), STEP_SENTENCES):
+                self._step([self.examples[j] for j in order[i : i + STEP_SENTENCES]], random)
+
+    def update(self) -> None:
+        # Seeded by the count, so that every process that replays the same saves agrees.
+        self.steps += 1
+        random = np.random.default_rng(self.steps)
+        new, older = self.examples[-1], self.examples[:-1][-KEPT_FOR_REPLAY:]
+        for step in range(1, STEPS[1] + 1):
+            replayed = [older[i] for i in random.integers(len(older), size=REPLAYED)] if older else []
+            misses = self._step([new, *replayed], random)[: len(new[0])]
+            if step >= STEPS[0] and misses.max() < 0.4:
+                break
+
+    def state(self) -> State:
+        examples = self.examples[-KEPT_FOR_REPLAY:]
+        return {
+            "labels": list(self.labels),
+            "features": list(self.features.ids),
+            "vectors": self.vectors.state(),
+            "bridge": self.bridge.counts,
+            "weights": [self.sparse, self.dense, self.transitions],
+            "examples": examples,
+            "steps": self.steps,
+        }
+
+    def restore(self, state: State) -> None:
+        self.labels = {tag: i for i, tag in enumerate(state["labels"])}
+        self.features = FeatureIds(state["features"])
+        self.vectors = WordVectors(**state["vectors"])
+        self.bridge.counts = state["bridge"].copy()
+        self.sparse, self.dense, self.transitions = (array.copy() for array in state["weights"])
+        self.examples, self.steps = state["examples"], state["steps"]
