@@ -5,6 +5,10 @@ from dataclasses import dataclass, field
 LAYERS = ("norm", "pos", "lemma", "morph")
 # The morph of a tagged token that has none. Unlike "", it is a value and is learned.
 NO_MORPH = "_"
+# Columns that only Glossator reads start with a tab, which no file's header can.
+PAGE, LINE, ANCHOR, SPACE = "\tpage", "\tline", "\tanchor", "\tspace"
+# In the SPACE column: the next token follows with no space.
+NO_SPACE = "no"
 
 
 def confidence_column(layer: str) -> str:
@@ -40,20 +44,59 @@ class Sentence:
         values = self.column(layer)
         return ["" if mark else v for v, mark in zip(values, marks, strict=True)] if marks else values
 
+    def token(self, index: int) -> dict[str, str]:
+        return {"form": self.forms[index]} | {n: v[index] for n, v in self.columns.items() if v[index]}
+
+    @classmethod
+    def of(cls, tokens: list[dict[str, str]], source: dict[str, str] | None = None) -> "Sentence":
+        """The reverse of `token`."""
+        names = dict.fromkeys(name for token in tokens for name in token)
+        columns = {name: [token.get(name, "") for token in tokens] for name in names}
+        return cls(columns.pop("form", []), columns, source or {})
+
     def bare(self) -> "Sentence":
         return Sentence(self.forms)
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    format: str = ""
+    encoding: str = ""
+    # For running text: "punctuation", "line" or "length". By default the text decides.
+    sentences: str = ""
+    # For TEI: "diplomatic" or "edited".
+    reading: str = "edited"
+    # For CoNLL-U: "upos" or "xpos". By default XPOS only where UPOS is empty.
+    tag_column: str = ""
+    # For tables: what each column is, from the left, where the header does not say.
+    columns: tuple[str, ...] = ()
+    # Whether decomposed accents are composed. The two spellings are one text to Unicode.
+    compose: bool = True
 
 
 @dataclass(slots=True)
 class Document:
     sentences: list[Sentence]
+    # The file that it came from, for the formats that give a file back whole, and how it was read.
+    source: bytes = b""
+    options: ReadOptions = field(default_factory=ReadOptions)
+    # What a reader wants the user to know, or what a writer could not carry.
+    notes: list[str] = field(default_factory=list)
 
     def __len__(self) -> int:
         return sum(map(len, self.sentences))
 
     @property
     def column_names(self) -> list[str]:
-        return list(dict.fromkeys(name for s in self.sentences for name in s.columns))
+        """The columns that a table shows: the layers first, each before its confidence."""
+        names = dict.fromkeys(name for s in self.sentences for name in s.columns)
+        first = [n for layer in LAYERS for n in (layer, confidence_column(layer)) if n in names]
+        return first + [name for name in names if name not in first and name[0] != "\t"]
+
+    def note_lost_columns(self, format_title: str) -> None:
+        carried = [*LAYERS, *map(confidence_column, LAYERS)]
+        if lost := [name for name in self.column_names if name not in carried]:
+            self.notes.append(f"{format_title} has no place for these columns: {', '.join(lost)}.")
 
     @property
     def layers(self) -> list[str]:
@@ -73,5 +116,6 @@ def mark_absent_morph(sentences: list[Sentence]) -> None:
     """In a text that has morphology, a tagged token without any has none, which is a value."""
     if "morph" in layers_of(sentences):
         for s in sentences:
-            pairs = zip(s.column("morph"), s.column("pos"), strict=True)
-            s.columns["morph"] = [morph or (NO_MORPH if tag else "") for morph, tag in pairs]
+            marks = s.column(confidence_column("morph"))
+            rows = zip(s.column("morph"), s.gold("pos"), marks, strict=True)
+            s.columns["morph"] = [m or (NO_MORPH if tag or mark else "") for m, tag, mark in rows]

@@ -22,6 +22,8 @@ class Setup:
     # The project's own word list, with frequencies.
     words: dict[str, float] = field(default_factory=dict)
     punctuation: bool = True
+    # The tags that may be suggested, where that is not simply the whole of `tagset`.
+    tags: tuple[str, ...] = ()
 
 
 class Model(ABC):

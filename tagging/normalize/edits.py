@@ -26,6 +26,8 @@ def innate(letter: str, output: str) -> float:
         return 0.7
     if not output:
         return 0.02 if letter.isalpha() else 0.2
+    if plain(output) == 2 * letter != output:  # s to ß
+        return 0.05
     if plain(output) == plain(letter) or output == plain(letter)[0]:
         return 0.1 if letter > "z" else 0.03
     if skeleton(output) == skeleton(letter):

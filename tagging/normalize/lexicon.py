@@ -1,6 +1,7 @@
 """The words of a language with their frequencies, and how word-like any other string is."""
 
 import math
+import re
 from collections import Counter
 from functools import cached_property, lru_cache
 from itertools import islice
@@ -11,6 +12,14 @@ from tagging.normalize.search import Trie
 MAX_WORDS = 250_000
 ORDER = 4
 LETTER_MODEL_WORDS = 15_000
+# In German, ß follows a diphthong or a long vowel. The long vowels are known by their stems.
+_DIPHTHONGS = r"(?<=ie|eu|äu)ss(?![cpt][^e])|(?<=ei)ss(?![cp]|ag)|(?<=au)ss(?=e[nr])"
+_LONG_STEMS = (
+    r"(?<=gr[oö]|bl[oö]|st[oö])ss|(?<=[^lz][fb][uü])ss(?!t)|(?<=\b[fb][uü])ss|(?<=gr[uü]|spa|fra|efä)ss"
+    r"|(?<=sü|mä)ss(?!i[rv])|(?<=stra)ss|(?<=ma|sa)ss(?=$|es?t?$|nah|stä?a?b)|(?<=[rh]ma|nma|esa)ss"
+    r"|(?<=\bsa)ss|(?<=verga)ss|(?<=\ba)ss(?=(en)?$)"
+)
+UNFOLDINGS = {"de": {f"(?m){_DIPHTHONGS}|{_LONG_STEMS}": "ß"}, "el": {r"σ\b": "ς"}}
 
 
 def common_words(language: str) -> Counts:
@@ -23,7 +32,12 @@ def common_words(language: str) -> Counts:
     path = wordfreq.available_languages("best").get(language)
     bands = enumerate(wordfreq.read_cBpack(path) if path else [])
     words = ((word, 10 ** (-band / 100)) for band, words in bands for word in words if "0" not in word)
-    return dict(islice(words, MAX_WORDS))
+    common = dict(islice(words, MAX_WORDS))
+    # wordfreq folds letter case, which turns ß into ss and a final sigma into the other.
+    for pattern, letter in UNFOLDINGS.get(language, {}).items():
+        restored = re.sub(pattern, letter, "\n".join(common)).split("\n")
+        common = dict(zip(restored, common.values(), strict=True))
+    return common
 
 
 def shares(counts: Counts) -> Counts:
@@ -38,9 +52,15 @@ class Lexicon:
         self.likeness = lru_cache(1 << 16)(self._likeness)
 
     def frequency(self, word: str) -> float:
-        # wordfreq folds ß to ss, and final sigma to the other.
-        common = self.common.get(word) or self.common.get(word.casefold(), 0) / 2
+        common = self.common.get(word) or self.common.get(word.casefold(), 0) / 20
         return common + self.attested.get(word, 0)
+
+    def is_compound(self, word: str) -> bool:
+        known = self.common
+        return any(
+            known.get(word[cut:], 0) > 3e-7 and known.get(word[:cut], 0) > 3e-7
+            for cut in range(3, len(word) - 3)
+        )
 
     @cached_property
     def trie(self) -> Trie:

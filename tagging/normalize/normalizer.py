@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import numpy as np
+from rapidfuzz.distance import Levenshtein
 
 from tagging.batch import Batch, Ranking, distinct, strings
 from tagging.choosers.chooser import Chooser, Word, hash_each, hash_forms
@@ -14,6 +15,7 @@ from tagging.choosers.memory import Counts, Memory, top
 from tagging.model import Setup
 from tagging.normalize.capitals import Capitals
 from tagging.normalize.edits import Edits
+from tagging.normalize.judge import judge
 from tagging.normalize.lexicon import Lexicon, common_words, shares
 from tagging.normalize.search import MAX_LETTERS, SEPARATORS, Search, Trie
 from tagging.spelling import is_word, plain, simplify, skeleton
@@ -23,7 +25,8 @@ from tagging.storage import State
 FOUND, KEPT = 10, 8
 # A form seen this often needs no search: its norms have shown themselves.
 SETTLED, SETTLED_IN_STARTER = 6, 40
-RAREST = 2e-9
+RAREST = 1e-8
+OUT_OF_CONTEXT = 5
 SELF_TAUGHT_TYPES = 2500
 SELF_TAUGHT_WEIGHT = 0.5
 _SEPARATOR = re.compile(f"[{SEPARATORS}]")
@@ -40,15 +43,10 @@ def _lexicon(language: str, starter: Starter | None, words: tuple[tuple[str, flo
 
 class Normalizer(Chooser):
     layer = "norm"
-    WEIGHTS = {
-        "edits": 0.5, "reverse edits": 0.5, "frequency": 0.45, "unlisted": 1.0, "likeness": 0.15,
-        "ATTESTED": 1.0, "used": 1.0, "uses": 0.4, "guessed": 0.3, "same": 0.0,
-        "form": 6.0, "form seen": 2.0, "skeleton": 1.0, "FORM": 3.0, "SKELETON": 1.0,
-        "tag": 0.6, "TAG": 0.5,
-    }  # fmt: skip
+    WEIGHTS = {"judged": 1.0, "form": 1.0, "ATTESTED": 1.0, "FORM": 3.0, "SKELETON": 0.7, "tag": 0.6, "TAG": 0.4}
     HEAD_WEIGHTS = (0.6, -1.0)
     PARTS = 2
-    RATES = (0.08, 0.15)
+    RATES = (0.05, 0.15)
     LASTING = "fT"
 
     def __init__(self, setup: Setup) -> None:
@@ -62,11 +60,12 @@ class Normalizer(Chooser):
         self.guessed: Counts = {}
         self.own_words = Trie({})
         self.recent: Counts = {}
+        self.tally = [0, 0]  # Distinct pairs of form and norm, and how many of them are alike.
         self._changed()
 
     def _changed(self) -> None:
         self._search: Search | None = None
-        self._spellings: dict[str, dict[str, tuple[float, ...]]] = {}
+        self._spellings: dict[str, dict[str, list[float]]] = {}
         self.proposals = {}
 
     def _find(self, form: str) -> list[str]:
@@ -75,53 +74,79 @@ class Normalizer(Chooser):
             self._search = Search(self.forward, tries)
         return self._search(form, FOUND)
 
-    def _evidence(self, form: str, norm: str, memories: list[Counts]) -> tuple[float, ...]:
-        frequency = math.prod(map(self.lexicon.frequency, _SEPARATOR.split(norm)))
-        frequency = max(frequency, self.lexicon.frequency(norm))
+    def _clues(self, form: str, norm: str, memories: list[Counts]) -> tuple[float, ...]:
+        """What the judge sees of a candidate. None of it depends on the language."""
+        words = _SEPARATOR.split(norm)
+        frequency = max(math.prod(map(self.lexicon.frequency, words)), self.lexicon.frequency(norm))
         uses = self.totals.get(norm, 0)
-        unlisted = not (frequency or uses)
-        own_guess = self.guesses.get(form)
-        guessed = self.guessed.get(norm, 0) - (own_guess[1] if own_guess and own_guess[0] == norm else 0)
-        own, *others = (memory.get(norm, 0) for memory in memories)
+        guess, weight = self.guesses.get(form, ("", 0))
+        likeness = self.lexicon.likeness(norm)
         return (
-            self.forward.score(form, norm),
-            self.backward.score(norm, form),
-            math.log(frequency + RAREST + uses * 1e-5),
-            unlisted,
-            self.lexicon.likeness(norm) + 2.0 * len(norm) - 6 if unlisted else 0,
-            norm in self.lexicon.attested,
+            self.forward.score(form, norm) / 5,
+            self.backward.score(norm, form) / 5,
+            math.log1p(frequency / RAREST) / 5,
+            frequency > 0,
+            likeness / 15,
+            likeness / (len(norm) + 1),
             uses > 0,
             math.log1p(uses),
-            math.log1p(max(guessed, 0)),
+            math.log1p(max(self.guessed.get(norm, 0) - weight * (guess == norm), 0)),
+            math.log1p(self.raw.get(norm, 0)) * (norm != form),
             norm == form,
-            own,
-            own > 0,
-            *others,
+            min(Levenshtein.distance(plain(form), plain(norm)), 5) / 2,
+            min(Levenshtein.distance(skeleton(form), skeleton(norm)), 5) / 2,
+            (len(norm) - len(plain(form))) / 2,
+            skeleton(form)[0] == skeleton(norm)[0],
+            len(words) > 1,
+            self.lexicon.is_compound(norm),
+            memories[0].get(norm, 0),
+            norm in memories[0],
+            memories[1].get(norm, 0),
+            # The rest is the same for all of a form's candidates.
+            bool(memories[0]),
+            math.log1p(self.lexicon.frequency(plain(form)) / RAREST) / 5,
+            math.log1p(self.raw.get(form, 0)) / 2,
+            math.log(len(form)),
+            math.log1p(self.tally[0] + (1000 if self.head else 0)) / 4,
+            (self.tally[1] + 2) / (self.tally[0] + 5),
+            bool(self.lexicon.common or self.lexicon.attested),
         )
+
+    def clues(self, form: str, norms: list[str]) -> np.ndarray:
+        memories = self._memories(form)
+        return np.array([self._clues(form, norm, memories) for norm in norms], np.float32)
+
+    def _evidence(self, form: str, norms: list[str]) -> np.ndarray:
+        """[norms, kinds]: those kinds that do not depend on the tag."""
+        own, _, inherited, by_skeleton = self._memories(form)
+        judged = judge(self.clues(form, norms))
+        rest = [(own.get(n, 0), n in self.lexicon.attested, inherited.get(n, 0), by_skeleton.get(n, 0)) for n in norms]
+        return np.column_stack([judged, rest])
 
     def _memories(self, form: str) -> list[Counts]:
         keys = f"f{form}", f"k{skeleton(form)}"
         return [memory.shares(key) for memory in (self.memory, self.inherited) for key in keys]
 
-    def _spelling(self, form: str) -> dict[str, tuple[float, ...]]:
-        """The best candidates out of context, best first."""
+    def candidates(self, form: str) -> list[str]:
+        norms = [n for memory in self._memories(form) for n in top(memory, 5) if memory[n] > 0.002]
+        if len(form) >= MAX_LETTERS:
+            return norms[:1] or [form]
+        settled = sum(self.memory[f"f{form}"].values()) >= SETTLED or (
+            not self.totals and sum(self.inherited[f"f{form}"].values()) >= SETTLED_IN_STARTER
+        )
+        if not settled and any(map(str.isalpha, plain(form))):
+            norms += self._find(form)
+        return [norm for norm in dict.fromkeys(norms) if norm.strip(SEPARATORS) == norm != "" and norm != form] + [form]
+
+    def _spelling(self, form: str) -> dict[str, list[float]]:
+        """The best candidates out of context, best first, with their evidence."""
         if form not in self._spellings:
-            memories = self._memories(form)
-            norms = [norm for memory in memories for norm in top(memory, 5) if memory[norm] > 0.002]
-            settled = (
-                sum(self.memory[f"f{form}"].values()) >= SETTLED
-                or (not self.totals and sum(self.inherited[f"f{form}"].values()) >= SETTLED_IN_STARTER)
-            )
-            if not settled and is_word(form) and len(form) < MAX_LETTERS and not form.isdigit():
-                norms += self._find(form)
-            norms = [norm for norm in dict.fromkeys([*norms, form]) if norm.strip(SEPARATORS) == norm != ""]
-            if len(form) >= MAX_LETTERS:  # No word. Aligning it would take its length squared.
-                norms = top(memories[0], 1)
-            rows = [self._evidence(form, norm, memories) for norm in norms or [form]]
-            scores = np.array(rows) @ self.ranker.dense[0, : len(rows[0])]
+            norms = self.candidates(form)
+            evidence = self._evidence(form, norms) if len(form) < MAX_LETTERS else np.zeros((1, OUT_OF_CONTEXT))
+            scores = evidence @ self.ranker.dense[0, :OUT_OF_CONTEXT]
             order = np.argsort(-scores, kind="stable")[:KEPT]
-            order = order[scores[order] > scores[order[0]] - 16]
-            self._spellings[form] = {(norms or [form])[i]: rows[i] for i in order}
+            order = order[scores[order] > scores[order[0]] - 12]
+            self._spellings[form] = {norms[i]: evidence[i].tolist() for i in order}
         return self._spellings[form]
 
     def preview(self, batch: Batch) -> np.ndarray:
@@ -130,7 +155,7 @@ class Normalizer(Chooser):
     def propose(self, word: Word) -> dict[str, Sequence[float]]:
         found = self._spelling(word.form)
         if word.starter_value and word.starter_value not in found and len(word.form) < MAX_LETTERS:
-            extra = self._evidence(word.form, word.starter_value, self._memories(word.form))
+            extra = self._evidence(word.form, [word.starter_value])[0].tolist()
             found = found | {word.starter_value: extra}
         return {
             norm: (*row, _fit(self.memory, norm, word.tag), _fit(self.inherited, norm, word.starter_tag))
@@ -143,8 +168,13 @@ class Normalizer(Chooser):
     def contexts(self, batch: Batch) -> list[np.ndarray]:
         words, tags = hash_forms(batch, skeleton), hash_each(batch.value("pos"))
         endings = hash_forms(batch, lambda form: plain(form)[-2:])
-        near = [batch.shifted(v, offset, 0) for v in (words, endings) for offset in (-1, 1)]
+        # A frequent neighbour is a function word, which is worth knowing before there are tags.
+        rarity = hash_forms(batch, lambda form: str(int(math.log(self._share(form) + 1e-4, 6))))
+        near = [batch.shifted(v, offset, 0) for v in (words, endings, rarity) for offset in (-1, 1)]
         return [tags, batch.shifted(tags, 1, 0) * np.uint64(31) + tags, *near]
+
+    def _share(self, form: str) -> float:
+        return self.raw.get(simplify(form), 0) / self.raw.get("", 1)
 
     def gold(self, batch: Batch) -> np.ndarray:
         return strings([norm.lower() for norm in batch.gold("norm")])
@@ -157,6 +187,8 @@ class Normalizer(Chooser):
     def remember(self, word: Word, value: str, count: int) -> None:
         if value not in self.memory[f"f{word.form}"]:
             self._teach(word.form, value, 1)
+            self.tally[0] += 1
+            self.tally[1] += value == plain(word.form)
         if value not in self.totals:
             self.recent[value] = 1e-3
         self.memory.add(f"f{word.form}", value, count)
@@ -189,6 +221,7 @@ class Normalizer(Chooser):
 
     def prepare(self, raw: Batch) -> None:
         self.raw = Counter(form for form in raw.each(simplify) if is_word(form))
+        self.raw[""] = len(raw) or 1  # The total.
 
     def _index_own_words(self) -> None:
         self.own_words, self.recent = Trie(shares(dict(self.totals))), {}
@@ -203,9 +236,9 @@ class Normalizer(Chooser):
         for _ in range(2):
             guesses = {}
             for form, _count in self.raw.most_common(SELF_TAUGHT_TYPES):
-                if not self.memory[f"f{form}"]:
+                if form and not self.memory[f"f{form}"]:
                     found = self._spelling(form)
-                    scores = np.array(list(found.values())) @ self.ranker.dense[0, :-5]
+                    scores = np.array(list(found.values())) @ self.ranker.dense[0, :OUT_OF_CONTEXT]
                     sureness = 1 / np.exp(scores - scores[0]).sum()
                     if sureness > 0.5:
                         guesses[form] = next(iter(found)), round(float(sureness), 2)
@@ -233,6 +266,8 @@ class Normalizer(Chooser):
             "own words": list(self.own_words.arrays),
             "alphabet": self.own_words.alphabet,
             "recent": self.recent,
+            "raw": self.raw,
+            "tally": self.tally,
         }
 
     def restore(self, state: State) -> None:
@@ -241,6 +276,7 @@ class Normalizer(Chooser):
         self.capitals.memory.table, self.capitals.fits = state["capitals"]
         self.own_words.arrays = tuple(array.copy() for array in state["own words"])
         self.own_words.alphabet, self.recent = state["alphabet"], state["recent"]
+        self.raw, self.tally = Counter(state["raw"]), state["tally"]
         self._adopt(state["guesses"])
 
 

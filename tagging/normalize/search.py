@@ -126,7 +126,7 @@ class Trie:
 @lru_cache(4096)
 def _innate_outputs(letter: str, alphabet: str) -> Counts:
     own = "" if letter == END else letter
-    outputs = ["", own, plain(own), *alphabet, *(own + added for added in alphabet)]
+    outputs = ["", own, plain(own), *alphabet, "ß", *(own + added for added in alphabet)]
     outputs += [added + own for added in alphabet]
     return {output: innate(letter, output) for output in outputs}
 

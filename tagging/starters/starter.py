@@ -11,6 +11,7 @@ import numpy as np
 from tagging.errors import InputError
 from tagging.starters.recipe import head_name
 from tagging.storage import State, unpack
+from tagging.tagsets import RECOGNIZED
 
 if TYPE_CHECKING:
     from tagging.starters.encoder import Encoder
@@ -38,8 +39,15 @@ class Starter:
     def convention(self, language: str) -> tuple[str, str]:
         """The language and tagset that serve a project. With no language named, the first."""
         tagsets: dict[str, str] = self.card["tagsets"]
-        language = language or next(iter(tagsets))
+        if not language or "" in tagsets:
+            language = next(iter(tagsets))
         return language, tagsets.get(language, "")
+
+    def tagset_for(self, language: str, tags: Sequence[str]) -> str:
+        """The starter's own tagset, if the project's tags so far are its tags."""
+        tagset = self.convention(language)[1]
+        own = set(self.heads.get(f"pos:{tagset}", ()))
+        return tagset if sum(tag in own for tag in tags) >= RECOGNIZED * len(tags) else ""
 
     def head(self, layer: str, language: str) -> str | None:
         name = head_name(layer, *self.convention(language))

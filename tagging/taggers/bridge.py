@@ -15,14 +15,15 @@ FOREIGN_HEAD = 0.15
 
 
 class Bridge:
-    def __init__(self, starter: Starter | None, tagset: str) -> None:
+    def __init__(self, starter: Starter | None, tagset: str, tuning) -> None:
+        self.tuning = tuning
         self.heads = starter.tag_heads if starter else {}
         self.tagset = tagset
         # [starter tags of all heads, project tags]
         self.counts = np.zeros((sum(map(len, self.heads.values())), 0), np.float32)
         self.sources = [(head.partition(":")[2], tag) for head, tags in self.heads.items() for tag in tags]
-        weights = np.array([1 if head == f"pos:{tagset}" else FOREIGN_HEAD for head in self.heads])
-        self.weights = (weights / weights.sum()).tolist()
+        weights = np.array([1 if head == f"pos:{tagset}" else 0 for head in self.heads])
+        self.weights = (np.maximum(weights, tuning.foreign) if weights.any() else (weights + 1) / len(weights)).tolist()
 
     def _targets(self, source: str, tag: str) -> list[str]:
         if source == self.tagset:
@@ -37,7 +38,7 @@ class Bridge:
 
     def add_tag(self, tag: str) -> None:
         targets = [self._targets(*source) for source in self.sources]
-        column = [MAPPING_WEIGHT / len(found) if tag in found else 0 for found in targets]
+        column = [self.tuning.mapping / len(found) if tag in found else 0 for found in targets]
         self.counts = np.column_stack([self.counts, np.array(column, np.float32)])
 
     def read(self, batch: Batch) -> np.ndarray:
@@ -56,5 +57,5 @@ class Bridge:
         start = 0
         for tags, weight in zip(self.heads.values(), self.weights, strict=True):
             span = slice(start, start := start + len(tags))
-            scores += weight * np.log(guesses[:, span] @ shares[span] + FLOOR)
+            scores += weight * np.log(guesses[:, span] @ shares[span] + self.tuning.floor)
         return scores

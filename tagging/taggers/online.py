@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tagging.batch import Batch, Ranking, strings
+from tagging.batch import Batch, Ranking, opening, strings
+from tagging.document import Sentence
 from tagging.model import Model, Setup
 from tagging.storage import State
 from tagging.taggers import chain
@@ -30,12 +31,23 @@ class Tuning:
     # AdaGrad's starting sum of squares. The larger, the less a small gradient moves a weight.
     inertia: float
     prior: float = 1.0
+    near: float = 0.3
+    vector: float = 1.0
+    raw_tokens: int = 30_000
+    sure: float = 0.7
+    rounds: int = 1
+    neighbours: int = 1
+    taught_dropout: float = 0.5
+    guess: float = 1.0
+    mapping: float = 30.0
+    foreign: float = 0.15
+    floor: float = 3e-4
 
 
 ALONE = Tuning(rate=0.15, word_rate=0.3, dense_rate=0.2, transition_rate=0.15, dropout=0.3, epochs=10, inertia=0.1)
 WITH_STARTER = Tuning(rate=0.04, word_rate=0.2, dense_rate=0.04, transition_rate=0.04, dropout=0.3, epochs=5, inertia=0.5, prior=0.8)
 
-# One sentence: feature ids, dense inputs, the starter's tag probabilities, label ids.
+# One sentence: feature ids, rows of the word vectors, the starter's tag probabilities, label ids.
 Example = list[np.ndarray]
 
 
@@ -47,11 +59,12 @@ class OnlineTagger(Model):
         self.tuning = WITH_STARTER if setup.starter else ALONE
         self.rates = np.full(WIDTH, self.tuning.rate, np.float32)
         self.rates[:2] = self.tuning.word_rate
-        self.bridge = Bridge(setup.starter, setup.tagset)
+        self.bridge = Bridge(setup.starter, setup.tagset, self.tuning)
         self.features = FeatureIds()
         self.vectors = WordVectors()
         self.labels: dict[str, int] = {}
         self.examples: list[Example] = []
+        self.raw: list[Sentence] = []
         self.steps = 0
         self._forget()
         self._label_ids(self.bridge.known_tags())
@@ -59,6 +72,7 @@ class OnlineTagger(Model):
 
     def prepare(self, raw: Batch) -> None:
         self.vectors = WordVectors.learn(raw)
+        self.raw = opening(raw.sentences, self.tuning.raw_tokens)
         self._forget()
 
     def _forget(self) -> None:
@@ -70,7 +84,7 @@ class OnlineTagger(Model):
         labels, features = len(self.labels), len(self.features.ids)
         rows = self.sparse.shape[1] if self.sparse.shape[1] >= features else features + 4096
         self.sparse = self._grown(self.sparse, rows, labels)
-        self.dense = self._grown(self.dense, len(self.bridge.counts) + self.vectors.table.shape[1], labels)
+        self.dense = self._grown(self.dense, len(self.bridge.counts) + 3 * self.vectors.table.shape[1], labels)
         self.transitions = self._grown(self.transitions, labels, labels)
 
     def _grown(self, pair: np.ndarray, rows: int, columns: int) -> np.ndarray:
@@ -89,9 +103,14 @@ class OnlineTagger(Model):
         return np.array([self.labels.get(tag, chain.UNLABELLED) for tag in tags], np.int64)
 
     def _inputs(self, batch: Batch, grow: bool) -> Example:
-        guesses = self.bridge.read(batch)
-        dense = np.hstack([np.sqrt(guesses), self.vectors.of(batch)])
-        return [self.features.of(batch, grow), dense, guesses]
+        rows = self.vectors.of(batch)
+        around = np.column_stack([rows, batch.shifted(rows, -1, -1), batch.shifted(rows, 1, -1)])
+        return [self.features.of(batch, grow), around, self.bridge.read(batch)]
+
+    def _dense(self, around: np.ndarray, guesses: np.ndarray) -> np.ndarray:
+        scales = self.tuning.vector * np.array([[1], [self.tuning.near], [self.tuning.near]], np.float32)
+        vectors = (self.vectors.table[around] * scales).reshape(len(around), -1)
+        return np.hstack([self.tuning.guess * np.sqrt(guesses), vectors])
 
     def _scores(self, ids: np.ndarray, dense: np.ndarray, guesses: np.ndarray) -> np.ndarray:
         scores: np.ndarray = dense @ self.dense[0]
@@ -102,7 +121,8 @@ class OnlineTagger(Model):
 
     def marginals(self, batch: Batch) -> np.ndarray:
         """[tokens, labels], given the tags that a person has already set."""
-        scores = self._scores(*self._inputs(batch, grow=False))
+        ids, around, guesses = self._inputs(batch, grow=False)
+        scores = self._scores(ids, self._dense(around, guesses), guesses)
         given = batch.value("pos")
         for token in np.flatnonzero(given != ""):
             if given[token] in self.labels:
@@ -119,15 +139,14 @@ class OnlineTagger(Model):
         arrays = [*self._inputs(batch, grow=True), labels]
         self.bridge.observe(arrays[2], labels)
         self._make_room()
-        for start, end in zip(batch.offsets[:-1], batch.offsets[1:], strict=True):
-            if (labels[start:end] != chain.UNLABELLED).any():
-                self.examples.append([array[start:end] for array in arrays])
+        self.examples += _by_sentence(batch, arrays)
 
-    def _step(self, examples: list[Example], random: np.random.Generator) -> np.ndarray:
+    def _step(self, examples: list[Example], random: np.random.Generator, dropout: float = 0) -> np.ndarray:
         """One update. Returns how far each token's gold tag was from certain."""
-        ids, dense, guesses, labels = (np.concatenate(part) for part in zip(*examples, strict=True))
+        ids, around, guesses, labels = (np.concatenate(part) for part in zip(*examples, strict=True))
+        dense = self._dense(around, guesses)
         offsets = np.cumsum([0, *(len(example[0]) for example in examples)])
-        ids *= random.random(ids.shape, np.float32) > self.tuning.dropout
+        ids *= random.random(ids.shape, np.float32) > (dropout or self.tuning.dropout)
         scores = self._scores(ids, dense, guesses)
         by_token, by_pair = chain.gradients(scores, offsets, self.transitions[0], labels)
         chain.descend(self.sparse[0], self.sparse[1], ids, by_token, self.rates)
@@ -139,13 +158,33 @@ class OnlineTagger(Model):
             weights -= rate * slope / np.sqrt(squares)
         return np.asarray(-by_token.min(1))
 
+    def _epochs(self, examples: list[Example], count: int, dropout: float = 0) -> None:
+        random = np.random.default_rng(0)
+        for _ in range(count):
+            order = random.permutation(len(examples))
+            for i in range(0, len(order), STEP_SENTENCES):
+                self._step([examples[j] for j in order[i : i + STEP_SENTENCES]], random, dropout)
+
     def train(self) -> None:
         self._forget()
-        random = np.random.default_rng(0)
-        for _ in range(self.tuning.epochs):
-            order = random.permutation(len(self.examples))
-            for i in range(0, len(order), STEP_SENTENCES):
-                self._step([self.examples[j] for j in order[i : i + STEP_SENTENCES]], random)
+        self._epochs(self.examples, self.tuning.epochs)
+
+    def refine(self) -> None:
+        """Tag the raw text and learn from the sure tags, so that a word's occurrences help each other."""
+        gold = sum(len(example[0]) for example in self.examples)
+        if self.setup.starter or not gold or not self.vectors.rows or 2 * gold > sum(map(len, self.raw)):
+            return
+        raw = Batch(self.raw)
+        if self.tuning.neighbours:
+            self.vectors.add_neighbour_tags(raw, self.marginals(raw))
+            self.train()
+        for _ in range(self.tuning.rounds):
+            marginals = self.marginals(raw)
+            labels = np.where(marginals.max(1) > self.tuning.sure, marginals.argmax(1), chain.UNLABELLED)
+            taught = _by_sentence(raw, [*self._inputs(raw, grow=True), labels])
+            self._forget()
+            self._epochs(taught + self.examples * (len(raw) // gold // 4), 2, self.tuning.taught_dropout)
+            self._epochs(self.examples, 2)
 
     def update(self) -> None:
         # Seeded by the count, so that every process that replays the same saves agrees.
@@ -177,3 +216,9 @@ class OnlineTagger(Model):
         self.bridge.counts = state["bridge"].copy()
         self.sparse, self.dense, self.transitions = (array.copy() for array in state["weights"])
         self.examples, self.steps = state["examples"], state["steps"]
+
+
+def _by_sentence(batch: Batch, arrays: Example) -> list[Example]:
+    """Sentences with no label at all are left out."""
+    spans = map(slice, batch.offsets[:-1], batch.offsets[1:])
+    return [[a[span] for a in arrays] for span in spans if (arrays[-1][span] != chain.UNLABELLED).any()]
