@@ -1,6 +1,6 @@
 """Sentences laid out as flat arrays, and the ranked suggestions that models return for them."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -21,6 +21,11 @@ def distinct(values: Iterable[T]) -> tuple[list[T], np.ndarray]:
 
 def strings(values: Sequence[Any]) -> np.ndarray:
     return np.fromiter(values, object, len(values))
+
+
+def spread(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """All indices of the ranges, one range after another."""
+    return np.asarray(np.repeat(starts - (lengths.cumsum() - lengths), lengths) + np.arange(lengths.sum()))
 
 
 def pieces(sentences: Iterable[Sentence], longest: int) -> list[Sentence]:
@@ -58,6 +63,8 @@ class Batch:
         self.chosen: dict[str, np.ndarray] = {}
         # The starter's log probabilities [tokens, labels] by head.
         self.heads: dict[str, np.ndarray] = {}
+        # The only tags that may be suggested, if there is such a list.
+        self.allowed: Collection[str] = ()
 
     def __len__(self) -> int:
         return len(self.types)

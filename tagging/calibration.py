@@ -6,6 +6,9 @@ from scipy.special import expit, logit
 from tagging.batch import Ranking
 
 MAX_RECORDS = 4000
+# A suggestion below this confidence is marked as doubtful.
+DOUBTFUL = 0.85
+MIN_SWEEP_EVIDENCE = 100
 # How firmly each signal's weight is held to its prior before there is evidence.
 FIRMNESS = np.array([30.0, 4.0, 3.0, 3.0])
 
@@ -31,6 +34,21 @@ class Calibration:
             slope = inputs.T @ (recency * (chances - targets)) + FIRMNESS * (self.weights - self.prior)
             curve = (inputs.T * recency * chances * (1 - chances)) @ inputs + np.diag(FIRMNESS)
             self.weights = self.weights - np.clip(np.linalg.solve(curve, slope), -0.5, 0.5)
+
+    @property
+    def accuracy(self) -> float:
+        """Over the later half of the records."""
+        return float(self.records[len(self.records) // 2 :, -1].mean())
+
+    def bar(self, precision: float) -> float:
+        """The confidence above which suggestions have been right that often, with a margin."""
+        confidence = expit(self.records[:, :-1] @ self.weights)
+        order = np.argsort(-confidence, kind="stable")
+        counts = np.arange(1, len(order) + 1)
+        errors = np.maximum((1 - self.records[order, -1]).cumsum(), (1 - confidence[order]).cumsum())
+        holds = (errors + np.sqrt(errors + 1) <= (1 - precision) * counts) & (counts >= MIN_SWEEP_EVIDENCE)
+        # With no such evidence, each value must be well above the target on its own.
+        return max(float(confidence[order][holds].min()), DOUBTFUL) if holds.any() else 1 - (1 - precision) / 2
 
     def apply(self, ranking: Ranking, signals: np.ndarray) -> None:
         """Sets the best candidate's probability; the others share the rest and stay behind it."""

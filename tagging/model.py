@@ -1,6 +1,7 @@
 """The one contract that every tagger, normalizer and lemmatizer keeps."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import ClassVar
 
@@ -24,6 +25,10 @@ class Setup:
     punctuation: bool = True
     # The tags that may be suggested, where that is not simply the whole of `tagset`.
     tags: tuple[str, ...] = ()
+    # What `Model.warm_start` returned after an earlier training.
+    warm_start: bytes = b""
+    # Called often during a slow training, which it can end by raising.
+    pulse: Callable[[], None] = lambda: None
 
 
 class Model(ABC):
@@ -36,6 +41,7 @@ class Model(ABC):
     layer: ClassVar[str]
     # Whether `train` is quick enough to be called as the gold comes in, which calibrates it.
     quick: ClassVar[bool] = True
+    uses_starter: ClassVar[bool] = True
     # The weights that calibration starts from; see tagging.calibration.
     calibration: tuple[float, ...] = (0.8, 1.0, 0.0, 0.0)
 
@@ -65,6 +71,10 @@ class Model(ABC):
     def preview(self, batch: Batch) -> np.ndarray:
         """The best values [tokens] before any other layer is known."""
         return self.suggest(batch, 1).best
+
+    def warm_start(self) -> bytes:
+        """Weights that the next training can start from, if this method has any."""
+        return b""
 
     @abstractmethod
     def state(self) -> State: ...

@@ -1,7 +1,7 @@
 """All layers together: fit, learn, suggest, save, load. Editor and commands share this object."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import chain
 
 import numpy as np
@@ -39,15 +39,18 @@ class Pipeline:
         }
         self.calibrations = {layer: Calibration(np.array(model.calibration)) for layer, model in self.models.items()}
         self.seen: dict[str, Counter[str]] = {layer: Counter() for layer in self.models}
-        starter = setup.starter
+        self.allowed: Collection[str] = setup.tags
+        starter = setup.starter if any(model.uses_starter for model in self.models.values()) else None
         heads = [starter.head(layer, setup.language) for layer in self.models] if starter else []
         self.heads = tuple(dict.fromkeys([*starter.tag_heads, *filter(None, heads)])) if starter else ()
 
     def fit(self, gold: Sequence[Sentence], raw: Sequence[Sentence] = (), progress: Progress = _silent) -> "Pipeline":
         """Train a new pipeline. `raw` is the project's text, with or without the gold's."""
-        gold = pieces(gold, max(8, min(LONGEST_GOLD, sum(map(len, gold)) // 16)) if len(gold) < 8 else LONGEST_GOLD)
+        # Gold with no sentence boundaries is cut finer, so that it too comes in stages.
+        longest = int(np.clip(sum(map(len, gold)) // 16, 8, LONGEST_GOLD)) if len(gold) < len(STAGES) else LONGEST_GOLD
+        gold = pieces(gold, longest)
         text = Batch(pieces(opening(chain(gold, raw), MAX_RAW_TOKENS), LONGEST))
-        for model in self.models.values():
+        for model in self.models.values() if len(text) else ():
             model.prepare(text)
         ends = sorted({round(share * len(gold)) for share in STAGES} - {0})
         for start, end in zip([0, *ends], ends, strict=False):
@@ -86,7 +89,7 @@ class Pipeline:
         return taught
 
     def _read(self, batch: Batch, words: Sequence[Sequence[str]]) -> None:
-        if self.setup.starter:
+        if self.setup.starter and self.heads:
             batch.heads = self.setup.starter.read(words, self.heads)
 
     def _rank(self, batch: Batch, depth: int, given: dict[str, np.ndarray]) -> Iterator[tuple[str, Ranking, np.ndarray]]:
@@ -105,8 +108,7 @@ class Pipeline:
             below = np.ones(len(batch))
             for lower in RESTS_ON.get(layer, ()):
                 below *= sureness.get(lower, 1)
-            seen = self.seen[layer]
-            known = np.array([simplify(form) in seen for form in batch.forms])[batch.types]
+            known = np.array([self.knows(layer, form) for form in batch.forms])[batch.types]
             signals = calibration.signals(ranking, below, known)
             self.calibrations[layer].apply(ranking, signals)
             choose(layer, ranking.best)
@@ -132,6 +134,7 @@ class Pipeline:
         result = {layer: Ranking.empty(int(lengths.sum()), depth) for layer in self.models}
         for group in self._batches([parts[i] for i in order]):
             batch = Batch(group)
+            batch.allowed = self.allowed
             given = {k: batch.gold(k) for k in self.models if any(k in s.columns for s in group)}
             self._read(batch, [_as_corrected(s) for s in group])
             rows = np.repeat(starts[order[done : done + len(group)]], batch.lengths) + batch.position
@@ -157,6 +160,20 @@ class Pipeline:
                             values[i], confidences[i] = value, ""
                 sentence.columns[layer] = values
                 sentence.columns[confidence_column(layer)] = confidences
+
+    def allow(self, tags: Collection[str]) -> None:
+        """Suggest only these tags from now on."""
+        self.allowed = tags
+
+    def knows(self, layer: str, form: str) -> bool:
+        return simplify(form) in self.seen[layer]
+
+    def sweep_bar(self, layer: str, precision: float) -> float:
+        return self.calibrations[layer].bar(precision)
+
+    def accuracies(self) -> dict[str, float]:
+        """On the latest gold, each part of which was suggested before it was learned."""
+        return {layer: c.accuracy for layer, c in self.calibrations.items() if len(c.records)}
 
     def save(self) -> bytes:
         layers = {

@@ -55,6 +55,12 @@ def by_suffix(name: str) -> str:
     return max(suffixes)[1]
 
 
+def for_output(name: str, document: Document) -> str:
+    """An XML file goes back in its own dialect, and anything else as TEI."""
+    kind = by_suffix(name)
+    return document.options.format if kind == "tei" and document.options.format in ("cora", "tcf") else kind
+
+
 def identify(data: bytes, name: str, options: ReadOptions) -> str:
     with naming(name):
         check_size(len(data))

@@ -43,7 +43,7 @@ def check_document(document: Document) -> None:
 
 
 @contextmanager
-def opened_zip(data: bytes, kind: str) -> Iterator[zipfile.ZipFile]:
+def opened_zip(data: bytes, kind: str, limit: int = MAX_UNPACKED_BYTES) -> Iterator[zipfile.ZipFile]:
     """zipfile never unpacks more than a member declares, so the declared sizes can be trusted."""
     try:
         with zipfile.ZipFile(BytesIO(data)) as archive:
@@ -51,9 +51,9 @@ def opened_zip(data: bytes, kind: str) -> Iterator[zipfile.ZipFile]:
             size = sum(member.file_size for member in members)
             if len(members) > MAX_MEMBERS:
                 raise InputError(f"the archive holds more than {MAX_MEMBERS:,} files. Split it")
-            if size > MAX_UNPACKED_BYTES or size > max(10**7, MAX_PACKING_RATIO * len(data)):
+            if size > limit or size > max(10**7, MAX_PACKING_RATIO * len(data)):
                 raise InputError(
-                    f"this unpacks to {size // 10**6:,} MB. The limit is {MAX_UNPACKED_BYTES // 10**6} MB, "
+                    f"this unpacks to {size // 10**6:,} MB. The limit is {limit // 10**6:,} MB, "
                     f"and {MAX_PACKING_RATIO} times the packed size. Split it"
                 )
             yield archive

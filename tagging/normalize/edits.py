@@ -1,6 +1,7 @@
 """How likely a letter is to become a string, given the letters around it."""
 
 import math
+from collections.abc import Callable
 from functools import lru_cache
 
 from tagging.choosers.memory import Counts
@@ -15,6 +16,7 @@ INHERITED_MASS = 12.0
 MAX_CACHED = 300_000
 
 Table = dict[str, Counts]
+Tiers = tuple[tuple[str, ...], ...]
 
 
 @lru_cache(1 << 16)
@@ -46,7 +48,7 @@ def windows(word: str) -> list[str]:
 
 
 @lru_cache(1 << 16)
-def _contexts(window: str) -> tuple[tuple[str, ...], ...]:
+def _contexts(window: str) -> Tiers:
     """Keys in tiers from the narrowest to the broadest. Those of one tier count alike."""
     kinds = ["#" if c in (START, END) else "v" if is_vowel(c) else "c" for c in window[1:4:2]]
     return (
@@ -58,7 +60,8 @@ def _contexts(window: str) -> tuple[tuple[str, ...], ...]:
 
 
 class Edits:
-    def __init__(self, inherited: Table | None = None) -> None:
+    def __init__(self, inherited: Table | None = None, contexts: Callable[[str], Tiers] = _contexts) -> None:
+        self.contexts = contexts
         self.inherited = inherited or {}
         self.table: Table = {}
         self._mixtures: dict[str, tuple[list[tuple[Counts, float]], float]] = {}
@@ -66,7 +69,7 @@ class Edits:
 
     def add(self, source: str, target: str, weight: float = 1) -> None:
         for window, output in zip(windows(source), align(source, target), strict=True):
-            for tier in _contexts(window):
+            for tier in self.contexts(window):
                 for key in tier:
                     counts = self.table.setdefault(key, {TOTAL: 0})
                     counts[TOTAL] += weight
@@ -80,7 +83,7 @@ class Edits:
         if window in self._mixtures:
             return self._mixtures[window]
         weighted, left = [], 1.0
-        for tier in _contexts(window):
+        for tier in self.contexts(window):
             share, left = left / len(tier), 0.0
             for key in tier:
                 own, inherited = self.table.get(key), self.inherited.get(key)

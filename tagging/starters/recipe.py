@@ -10,6 +10,10 @@ from tagging.errors import InputError, naming
 from tagging.formats import read_bytes, read_file
 from tagging.formats.decoding import decode
 
+# What a starter calls a tagset that is not built in.
+OWN_TAGSET = "own"
+GERMAN_RECIPE = Path(__file__).parent / "german" / "recipe.toml"
+
 
 def head_name(layer: str, language: str, tagset: str) -> str:
     """Tags follow a tagset; the other layers follow the conventions of a language."""
@@ -35,13 +39,14 @@ class Recipe:
     noise: list[list[str]] = field(default_factory=list)
 
 
-def read_recipe(path: Path, folder: Path) -> Recipe:
-    """A recipe file, whose corpora lie in `folder`. The German starter's is the example."""
+def read_recipe(path: Path, folder: Path, only: str = "") -> Recipe:
+    """A recipe file, whose corpora lie in `folder`. `only` picks those of one subfolder."""
     data = read_bytes(path)
     with naming(str(path)):
         try:
             fields = tomllib.loads(decode(data, ""))
-            return Recipe(**fields | {"corpora": [_corpus(folder, **c) for c in fields["corpora"]]})
+            corpora = [_corpus(folder, **c) for c in fields["corpora"] if c["files"].startswith(only)]
+            return Recipe(**fields | {"corpora": corpora})
         except (tomllib.TOMLDecodeError, KeyError, TypeError) as error:
             raise InputError(f"this is not a recipe: {error}") from error
 

@@ -24,6 +24,8 @@ NONE = "none"
 class Starter:
     def __init__(self, data: bytes) -> None:
         state = unpack(data, "starter")
+        if not state.keys() >= {"card", "heads", "parts"}:
+            raise InputError("this is not a starter file")
         self.card: State = state["card"]
         self.heads: dict[str, list[str]] = state["heads"]
         # Packed a second time, so that a project unpacks only the parts that it uses.
@@ -52,6 +54,15 @@ class Starter:
     def head(self, layer: str, language: str) -> str | None:
         name = head_name(layer, *self.convention(language))
         return name if name in self.heads else None
+
+    def check(self) -> None:
+        """Unpacks everything, so that a damaged file is refused before a project relies on it."""
+        try:
+            self._read([["a"]], tuple(self.heads))
+            for head in self.heads.keys() - self.tag_heads.keys():
+                self.part(head)
+        except (KeyError, TypeError, ValueError, RuntimeError) as error:
+            raise InputError("this starter is damaged") from error
 
     def part(self, name: str) -> State:
         with self._lock:

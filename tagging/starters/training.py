@@ -21,11 +21,11 @@ WARM_UP = 0.01
 COOL_DOWN = 0.7
 MAX_BATCH_TOKENS, MIN_STEPS_PER_EPOCH = 4096, 40
 
-Report = Callable[[float, float, Encoder], None]
+Report = Callable[[float], None]
 
 
 def train_encoder(recipe: Recipe, seconds: float, report: Report, seed: int = 0) -> Encoder:
-    """`report` gets the share that is done and the loss. A run that ends in time repeats exactly."""
+    """`report` gets the share that is done. A run that ends in time repeats exactly."""
     started = time.monotonic()
     torch.manual_seed(seed)
     examples = Examples(recipe, seed)
@@ -41,7 +41,6 @@ def train_encoder(recipe: Recipe, seconds: float, report: Report, seed: int = 0)
         for step in examples.epoch(batch_tokens):
             for group, rate in rates:
                 group["lr"] = rate * min(1, done / WARM_UP + 0.05, (1 - done) / COOL_DOWN)
-            total = 0.0
             for words, labels in step:
                 unique, index = np.unique(words, return_inverse=True)
                 kept = examples.random.random(parts[unique].shape) > PART_DROPOUT
@@ -50,13 +49,12 @@ def train_encoder(recipe: Recipe, seconds: float, report: Report, seed: int = 0)
                     inputs = torch.nn.functional.embedding(torch.from_numpy(index), vectors)
                     loss = _loss(encoder, inputs, torch.from_numpy(labels)) / batch_tokens
                 torch.autograd.backward(loss)
-                total += loss.item()
                 seen += words.size
             for optimizer in optimizers:
                 optimizer.step()
                 optimizer.zero_grad()
             done = max(seen / (size * recipe.epochs), (time.monotonic() - ready) / seconds)
-            report(min(done, 1.0), total, encoder)
+            report(min(done, 1.0))
             if done >= 1:
                 break
     return encoder.eval()

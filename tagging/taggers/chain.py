@@ -1,5 +1,7 @@
 """The arithmetic of a linear-chain CRF. T is tokens, L labels, K features a token, D dense inputs."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from tagging.compiled import compiled
@@ -99,6 +101,20 @@ def descend(
                 for label in range(len(slope)):
                     square[label] += slope[label] * slope[label]
                     row[label] -= rate * slope[label] / np.sqrt(square[label])
+
+
+def viterbi(scores: np.ndarray, offsets: np.ndarray, transitions: np.ndarray) -> np.ndarray:
+    """The labels [T] of each sentence's best path."""
+    path, pointers = np.empty(len(scores), np.int64), np.empty(scores.shape, np.int64)
+    for start, end in pairwise(offsets.tolist()):
+        best = scores[start]
+        for t in range(start + 1, end):
+            options = best[:, None] + transitions
+            pointers[t], best = options.argmax(0), options.max(0) + scores[t]
+        path[end - 1] = best.argmax()
+        for t in range(end - 1, start, -1):
+            path[t - 1] = pointers[t, path[t]]
+    return path
 
 
 def exponentiate(scores: np.ndarray) -> np.ndarray:

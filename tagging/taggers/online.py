@@ -44,7 +44,7 @@ class Tuning:
     floor: float = 3e-4
 
 
-ALONE = Tuning(rate=0.15, word_rate=0.3, dense_rate=0.2, transition_rate=0.15, dropout=0.3, epochs=10, inertia=0.1)
+ALONE = Tuning(rate=0.15, word_rate=0.3, dense_rate=0.2, transition_rate=0.3, dropout=0.3, epochs=10, inertia=0.5, near=0.6, vector=1.6, raw_tokens=60000, sure=0.85)
 WITH_STARTER = Tuning(rate=0.04, word_rate=0.2, dense_rate=0.04, transition_rate=0.04, dropout=0.3, epochs=5, inertia=0.5, prior=0.8)
 
 # One sentence: feature ids, rows of the word vectors, the starter's tag probabilities, label ids.
@@ -67,7 +67,7 @@ class OnlineTagger(Model):
         self.raw: list[Sentence] = []
         self.steps = 0
         self._forget()
-        self._label_ids(self.bridge.known_tags())
+        self._label_ids([tag for tag in self.bridge.known_tags() if not setup.tags or tag in setup.tags])
         self._make_room()
 
     def prepare(self, raw: Batch) -> None:
@@ -123,6 +123,8 @@ class OnlineTagger(Model):
         """[tokens, labels], given the tags that a person has already set."""
         ids, around, guesses = self._inputs(batch, grow=False)
         scores = self._scores(ids, self._dense(around, guesses), guesses)
+        if batch.allowed:
+            scores[:, [tag not in batch.allowed for tag in self.labels]] -= 30
         given = batch.value("pos")
         for token in np.flatnonzero(given != ""):
             if given[token] in self.labels:
@@ -175,16 +177,29 @@ class OnlineTagger(Model):
         if self.setup.starter or not gold or not self.vectors.rows or 2 * gold > sum(map(len, self.raw)):
             return
         raw = Batch(self.raw)
-        if self.tuning.neighbours:
-            self.vectors.add_neighbour_tags(raw, self.marginals(raw))
-            self.train()
+        self.vectors.add_neighbour_tags(raw, self.marginals(raw))
+        self.train()
         for _ in range(self.tuning.rounds):
+            self.teach_itself(raw)
+
+    def read(self, batch: Batch) -> Batch:
+        """Adds the starter's tags to a batch that has not come through the pipeline."""
+        if self.setup.starter and self.bridge.heads and not batch.heads:
+            batch.heads = self.setup.starter.read([s.forms for s in batch.sentences], tuple(self.bridge.heads))
+        return batch
+
+    def teach_itself(self, raw: Batch, labels: np.ndarray | None = None) -> None:
+        """Train afresh on gold and on labels for raw text, by default its own sure ones."""
+        self.setup.pulse()
+        inputs = self._inputs(self.read(raw), grow=True)
+        self._make_room()
+        if labels is None:
             marginals = self.marginals(raw)
             labels = np.where(marginals.max(1) > self.tuning.sure, marginals.argmax(1), chain.UNLABELLED)
-            taught = _by_sentence(raw, [*self._inputs(raw, grow=True), labels])
-            self._forget()
-            self._epochs(taught + self.examples * (len(raw) // gold // 4), 2, self.tuning.taught_dropout)
-            self._epochs(self.examples, 2)
+        repeats = max(1, len(raw) // sum(len(example[0]) for example in self.examples) // 4)
+        self._forget()
+        self._epochs(_by_sentence(raw, [*inputs, labels]) + self.examples * repeats, 2, self.tuning.taught_dropout)
+        self._epochs(self.examples, 2)
 
     def update(self) -> None:
         # Seeded by the count, so that every process that replays the same saves agrees.

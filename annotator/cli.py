@@ -1,0 +1,28 @@
+"""The entry point of `manage.py` and `glossator`."""
+
+import os
+import sys
+
+# These touch neither the database nor the data folder.
+STATELESS = {"tag", "convert", "simulate", "reproduce", "help", "--help", "-h", "--version"}
+
+
+def configure() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "annotator.settings")
+    # The matrices are small. More threads would only take cores from other annotators.
+    for name in "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS":
+        os.environ.setdefault(name, "1")
+
+
+def main() -> None:
+    configure()
+    from django.core.management import execute_from_command_line  # noqa: PLC0415
+
+    from annotator import data_folder  # noqa: PLC0415
+
+    if sys.argv[1:] and sys.argv[1] not in STATELESS:
+        try:
+            data_folder.prepare()
+        except OSError as error:
+            sys.exit(f"{data_folder.path()}: {error.strerror}. Set GLOSSATOR_DATA to a folder that you can write to")
+    execute_from_command_line()

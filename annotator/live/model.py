@@ -1,0 +1,99 @@
+"""This process's model of a project: the last snapshot, taught the changes since in their order."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from django.db import connection
+
+from annotator import media
+from annotator.jobs import scheduling
+from annotator.live.cache import Cache
+from annotator.live.setup import setup_of
+from annotator.models import Change, ModelVersion, Project
+from tagging.document import Sentence
+from tagging.errors import InputError
+from tagging.pipeline import Pipeline
+
+# With no worker for a long time, only so many of the latest saves are learned on starting.
+MAX_REPLAYED = 200
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class Live:
+    pipeline: Pipeline
+    origin: tuple[int, int, bool]  # The project's generation, the version, and whether it is pinned.
+    base_change: int
+    last_change: int
+
+
+MODELS: Cache[Live] = Cache(8)
+
+
+def current_version(project: Project) -> ModelVersion | None:
+    usable = project.versions.filter(generation=project.generation).exclude(file="")
+    return usable.defer("scores", "trial").order_by("-pinned", "-pk").first()
+
+
+def _origin(project: Project, version: ModelVersion | None) -> tuple[int, int, bool]:
+    return project.generation, version.pk if version else 0, bool(version and version.pinned)
+
+
+def _load(project: Project, version: ModelVersion | None) -> Live:
+    if version is None:
+        # The slower methods know nothing until the worker has trained them.
+        pipeline, base = Pipeline(setup_of(project, "default")), project.learns_since
+    else:
+        setup, base = setup_of(project, version.method), version.change_id
+        try:
+            pipeline = Pipeline.load(media.path(project, version.file).read_bytes(), setup)
+        except (OSError, InputError):
+            logger.warning("The model %s of %s is damaged and will be rebuilt", version, project)
+            project.versions.filter(pk=version.pk).update(file="", verdict=ModelVersion.Verdict.DAMAGED, pinned=False)
+            media.remove(project, version.file)
+            scheduling.retrain(project, at_once=True)
+            return _load(project, current_version(project))
+    return Live(pipeline, _origin(project, version), base, base)
+
+
+def _news(project: Project, live: Live) -> list[tuple[int, int | None, int | None, list[dict[str, list[str]]]]]:
+    later = Change.objects.filter(project=project, pk__gt=live.last_change).order_by("-pk")
+    return list(later.values_list("pk", "undoes", "undone_by", "lessons")[:MAX_REPLAYED])[::-1]
+
+
+@contextmanager
+def model_of(project: Project) -> Iterator[Pipeline]:
+    """The pipeline, for this thread alone until the block ends."""
+    with MODELS.locked(project.key) as slot:
+        version, live = current_version(project), slot.value
+        slot.value = None  # Should learning fail half-way, the next request starts afresh.
+        if live is None or live.origin != _origin(project, version):
+            live = _load(project, version)
+        news = [] if live.origin[2] else _news(project, live)
+        # A lesson cannot be taken back, but the snapshot can be taught again without it.
+        if any(live.base_change < (undoes or 0) <= live.last_change for _, undoes, _, _ in news):
+            live = _load(project, version)
+            news = _news(project, live)
+        for live.last_change, _, undone_by, lessons in news:
+            for lesson in [] if undone_by else lessons:
+                live.pipeline.learn(Sentence(lesson.pop("form"), lesson))
+        slot.value = live
+        yield live.pipeline
+
+
+def warm_up(project: Project) -> None:
+    """Loads the model in the background, while its annotator is still on another page."""
+
+    def load() -> None:
+        try:
+            with model_of(project) as pipeline:
+                pipeline.suggest([Sentence(["vnnd", "xyz"])])
+        finally:
+            connection.close()
+
+    if project.key not in MODELS and not connection.in_atomic_block:
+        threading.Thread(target=load, daemon=True).start()

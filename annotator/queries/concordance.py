@@ -1,0 +1,105 @@
+"""Hits in their context: sorted, counted and set out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from annotator.live.corpus import Corpus
+from annotator.live.survey import corpus_of
+from annotator.models import How, Project
+from annotator.models.history import how_of
+from annotator.queries.search import Search, find
+from tagging.calibration import DOUBTFUL
+
+CONTEXT = 7
+# How much each neighbour counts towards two contexts being alike.
+LIKENESS = {-1: 3, 1: 3, -2: 1, 2: 1}
+
+
+@dataclass
+class Hit:
+    token: int
+    sentence: int
+    document: int
+    left: str
+    form: str
+    right: str
+    # By layer: the value, and its state.
+    values: dict[str, tuple[str, str]]
+
+
+def state_at(corpus: Corpus, layer: str, row: int) -> tuple[str, str]:
+    tokens = corpus.tokens
+    if tokens[layer][row]:
+        swept = how_of(corpus.marks.words[tokens[f"{layer}_mark"][row]]) == How.SWEPT
+        return corpus.words.words[tokens[layer][row]], "swept" if swept else "confirmed"
+    return corpus.words.words[tokens[f"{layer}_guess"][row]], "suggested" if tokens[f"{layer}_conf"][row] >= DOUBTFUL else "doubtful"
+
+
+def hit_at(corpus: Corpus, layers: list[str], row: int) -> Hit:
+    sentence = corpus.sentence_of[row]
+    document = corpus.sentences["document"][sentence]
+    low, high = max(0, row - CONTEXT), row + CONTEXT + 1
+    inside = corpus.document_of[low:high] == document
+    forms = corpus.words.text(corpus.tokens["form"][low:high] * inside)
+    left, right = (" ".join(filter(None, side)) for side in (forms[: row - low], forms[row - low + 1 :]))
+    values = {layer: state_at(corpus, layer, row) for layer in layers}
+    return Hit(int(corpus.tokens["id"][row]), int(corpus.sentences["id"][sentence]), int(document), left, forms[row - low], right, values)
+
+
+def hits_for_tokens(project: Project, token_ids: list[int]) -> dict[int, Hit]:
+    corpus = corpus_of(project)
+    rows = corpus.find_tokens(token_ids)
+    return {(hit := hit_at(corpus, project.layers, row)).token: hit for row in rows[rows >= 0].tolist()}
+
+
+class Concordance:
+    """A sequence of hits that are set out only when a page asks for them."""
+
+    def __init__(self, project: Project, search: Search, order: str = "", like: int | None = None) -> None:
+        self.project, self.corpus, self.layer = project, corpus_of(project), search.layer
+        self.rows, before, after = find(project, self.corpus, search)
+        model = self.corpus.find_tokens([like or 0])[0]
+        if order in ("left", "right"):
+            offsets = [-before - n for n in (1, 2, 3)] if order == "left" else [after + n for n in (1, 2, 3)]
+            self._sort([self._near("form", offset) for offset in offsets])
+        elif order == "value":
+            self._sort([self._near(search.layer, 0), self._near("form", 0)])
+        elif model >= 0:
+            self._sort_by_likeness(model)
+
+    def _near(self, column: str, offset: int, rows: np.ndarray | None = None) -> np.ndarray:
+        at = np.clip((self.rows if rows is None else rows) + offset, 0, len(self.corpus) - 1)
+        return self.corpus.shown(column)[at]
+
+    def _sort(self, columns: list[np.ndarray]) -> None:
+        keys = self.corpus.words.view("plain")
+        used = np.flatnonzero(np.bincount(np.concatenate(columns), minlength=1))
+        ranks, key = np.zeros(len(keys), np.int64), np.zeros(len(self.rows), np.int64)
+        ranks[sorted(used.tolist(), key=keys.__getitem__)] = np.arange(len(used))
+        for column in columns:
+            key = key * len(used) + ranks[column]
+        self.rows = self.rows[np.argsort(key, kind="stable")]
+
+    def _sort_by_likeness(self, model: int) -> None:
+        self.rows = self.rows[self.rows != model]
+        likeness = sum(
+            weight * (self._near(column, offset) == self._near(column, offset, np.array([model])))
+            for offset, weight in LIKENESS.items()
+            for column in ("form", "pos")
+        )
+        self.rows = self.rows[np.argsort(-likeness, kind="stable")]
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, span: slice) -> list[Hit]:
+        return [hit_at(self.corpus, self.project.layers, row) for row in self.rows[span].tolist()]
+
+    def token_ids(self) -> list[int]:
+        return list(self.corpus.tokens["id"][self.rows].tolist())
+
+    def counts(self, column: str, limit: int = 12) -> list[tuple[str, int]]:
+        counts = np.bincount(self._near(column, 0), minlength=1)
+        used = np.flatnonzero(counts)
+        return [(self.corpus.words.words[i], int(counts[i])) for i in used[np.argsort(-counts[used], kind="stable")[:limit]]]

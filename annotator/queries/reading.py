@@ -1,0 +1,72 @@
+"""A document as running text."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from annotator.live.survey import corpus_of
+from annotator.models import Document, Project, Token
+from annotator.queries.concordance import state_at
+from tagging.document import LINE, NO_SPACE, PAGE, SPACE
+from tagging.formats.running_text import tight
+from tagging.document import Sentence as PlainSentence
+
+PAGE_SENTENCES = 80
+# From the least to the most settled.
+STATES = ("doubtful", "suggested", "swept", "confirmed")
+
+
+@dataclass
+class Run:
+    """The part of a sentence that lies on one line. Each word is text, shade and what follows."""
+
+    sentence: int
+    first: bool
+    words: list[tuple[str, str, str]]
+
+
+@dataclass
+class Line:
+    page: str  # Only where a page begins.
+    number: str
+    runs: list[Run]
+
+
+def sentence_ids(project: Project, document: Document) -> list[int]:
+    sentences = corpus_of(project).sentences
+    return list(sentences["id"][sentences["document"] == document.pk].tolist())
+
+
+def page_of(project: Project, document: Document, sentence_id: int) -> int:
+    ids = sentence_ids(project, document) if sentence_id else []
+    return ids.index(sentence_id) // PAGE_SENTENCES + 1 if sentence_id in ids else 1
+
+
+def lines_of(project: Project, ids: list[int], norms: bool, by_confidence: bool) -> list[Line]:
+    corpus = corpus_of(project)
+    sentences = corpus.find_sentences(ids)
+    sentences = sentences[sentences >= 0]
+    rows = corpus.rows_of(sentences)
+    extras = dict(Token.objects.filter(sentence__in=ids).values_list("pk", "extra"))
+    kept = [extras.get(pk, {}) for pk in corpus.tokens["id"][rows].tolist()]
+    forms, done = corpus.words.text(corpus.tokens["form"][rows]), corpus.done(project.layers)
+    close = [extra.get(SPACE) == NO_SPACE for extra in kept] if any(SPACE in e for e in kept) else tight(PlainSentence(forms))
+    lines, place, page = list[Line](), None, ""
+    for row, form, extra, no_space in zip(rows.tolist(), forms, kept, close, strict=True):
+        sentence = corpus.sentence_of[row]
+        first, sentence_id = row == corpus.starts[sentence], int(corpus.sentences["id"][sentence])
+        # A text with no lines of its own is set a sentence a line.
+        here = extra.get(PAGE, ""), extra.get(LINE, ""), LINE in extra or sentence_id
+        if here != place:
+            lines.append(Line(here[0] if here[0] != page else "", here[1], []))
+            place, page = here, here[0]
+        if first or not lines[-1].runs:
+            lines[-1].runs.append(Run(sentence_id, first, []))
+        states = {layer: state_at(corpus, layer, row) for layer in project.layers}
+        shade = min((state for _, state in states.values() if state in ("swept", "confirmed") or not done[sentence]), key=STATES.index, default="confirmed")
+        if by_confidence and shade in ("doubtful", "suggested"):
+            least = min(corpus.tokens[f"{layer}_conf"][row] for layer in project.layers if not corpus.tokens[layer][row])
+            shade = f"sure-{np.searchsorted([0.5, 0.75, 0.95], least)}"
+        text = (norms and states.get("norm", ("",))[0]) or form
+        lines[-1].runs[-1].words.append((text, shade, "" if no_space else " "))
+    return lines

@@ -1,0 +1,1 @@
+"""Everything that writes. Pages, the API, commands and jobs all call these."""

@@ -1,0 +1,119 @@
+"""From rows to files."""
+
+import json
+import zipfile
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from io import BytesIO
+from itertools import groupby, islice
+
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+
+from annotator.bulk_sql import raw_rows
+from annotator.jobs import scheduling
+from annotator.live.model import model_of
+from annotator.live.setup import active_tags
+from annotator.models import Document, Job, Membership, Project, Token
+from tagging import document as plain
+from tagging import formats
+from tagging.batch import opening
+from tagging.document import LAYERS, LINE, PAGE, confidence_column
+from tagging.errors import InputError
+from tagging.formats.bundle import merged
+
+# Up to so many tokens, an export is made before the answer comes: without the model, and with it.
+AT_ONCE_TOKENS = {False: 200_000, True: 3000}
+# The model is held for one slice at a time.
+SLICE_TOKENS = 20_000
+ONE_FILE = ("tsv", "csv", "xlsx", "vertical", "word-tag", "text", "docx")
+
+
+@dataclass
+class Export:
+    name: str
+    data: bytes
+    notes: list[str]
+
+
+def load_document(project: Project, document: Document) -> plain.Document:
+    tokens = Token.objects.filter(sentence__document=document).order_by("sentence__position", "sentence", "position")
+    rows = [row for batch in raw_rows(tokens.values_list("sentence", "form", "extra", *LAYERS)) for row in batch]
+    sources = dict(document.sentences.exclude(source={}).values_list("pk", "source"))
+    ids, forms, kept, *values = map(list, zip(*rows, strict=True)) if rows else [[]] * (3 + len(LAYERS))
+    columns = {k: column for k, column in zip(LAYERS, values, strict=True) if k in project.layers or any(column)}
+    for i, extra in enumerate(json.loads(f"[{','.join(kept)}]")):
+        for name, value in extra.items():
+            if name not in columns:
+                columns[name] = [""] * len(forms)
+            columns[name][i] = value
+    whole, sentences, end = plain.Sentence(forms, columns), [], 0
+    for pk, group in groupby(ids):
+        sentences.append(whole[end : (end := end + len(list(group)))])
+        sentences[-1].source = sources.get(pk, {})
+    source = bytes(document.source.data) if document.source else b""
+    return plain.Document(sentences, source, plain.ReadOptions(**document.options))
+
+
+def complete(project: Project, sentences: list[plain.Sentence], progress: Callable[[float], None] = lambda done: None) -> None:
+    """Fill what nobody has confirmed with suggestions, each marked with its confidence."""
+    done, allowed = 0, active_tags(project)
+    while part := sentences[done : done + len(opening(islice(sentences, done, None), SLICE_TOKENS))]:
+        with model_of(project) as pipeline:
+            pipeline.allow(allowed)
+            pipeline.complete(part)
+        progress((done := done + len(part)) / len(sentences))
+
+
+def _file_name(title: str, kind: str) -> str:
+    return (slugify(title, allow_unicode=True)[:80] or "text") + formats.FORMATS[kind].suffixes[0]
+
+
+def _add_places(sentences: Iterable[plain.Sentence], title: str) -> None:
+    for sentence in sentences:
+        sentence.columns.setdefault("text", [title] * len(sentence))
+        for name, place in ("page", PAGE), ("line", LINE):
+            if place in sentence.columns:
+                sentence.columns.setdefault(name, sentence.columns[place])
+
+
+def export(
+    *,
+    project: Project,
+    format: str,  # noqa: A002
+    document: int | None = None,
+    completed: bool = False,
+    places: bool = False,
+    progress: Callable[[float], None] = lambda done: None,
+) -> Export:
+    """Several texts give one table or reading text, but a ZIP of editions."""
+    rows = project.documents.filter(pk=document) if document else project.documents
+    documents = [(row.title, load_document(project, row)) for row in rows]
+    if not any(len(loaded) for _title, loaded in documents):
+        raise InputError(_("There is no text to export yet."))
+    if completed:
+        sentences = [s for _title, loaded in documents for s in loaded.sentences]
+        complete(project, sentences, progress)
+        for sentence in sentences:  # A layer that the model cannot fill yet still has its column.
+            for layer in project.layers:
+                sentence.columns.setdefault(confidence_column(layer), [""] * len(sentence))
+    for title, loaded in documents if places and format in ONE_FILE else []:
+        _add_places(loaded.sentences, title)
+    if len(documents) > 1 and format in ONE_FILE:
+        documents = [(project.name, merged([loaded for _title, loaded in documents]))]
+    files = [(_file_name(title, format), formats.write(loaded, format)) for title, loaded in documents]
+    if len(files) == 1:
+        return Export(*files[0], documents[0][1].notes)
+    output = BytesIO()
+    with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
+        for number, (name, data) in enumerate(files, 1):
+            archive.writestr(f"{number:03}-{name}", data)
+    notes = [f"{title}: {note}" for title, loaded in documents for note in loaded.notes]
+    return Export(f"{_file_name(project.name, format)}.zip", output.getvalue(), notes)
+
+
+def start_export(*, member: Membership, format: str, document: int | None = None, completed: bool = False, places: bool = False) -> Job:  # noqa: A002
+    sentences = member.project.sentences.filter(document=document) if document else member.project.sentences
+    small = sum(sentences.values_list("length", flat=True)) <= AT_ONCE_TOKENS[completed or format in ("xlsx", "docx")]
+    parameters = {"format": format, "document": document, "completed": completed, "places": places}
+    return scheduling.start(member.project, Job.Kind.EXPORT, member.user, parameters, here=small)

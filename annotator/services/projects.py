@@ -1,0 +1,101 @@
+"""Creating a project and changing its settings."""
+
+from pathlib import Path
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from annotator import media
+from annotator.live.setup import OWN_STARTER
+from annotator.models import Attachment, Change, Document, Membership, ModelVersion, Project, Role, Tag
+from annotator.services.importing import ImportChoices, import_documents
+from annotator.services.recording import lock, recording, void_models
+from tagging import formats, tagsets
+from tagging.document import LAYERS
+from tagging.errors import InputError, naming
+from tagging.formats.bundle import File
+from tagging.formats.lists import read_words
+from tagging.starters.starter import Starter
+
+DEMO = Path(__file__).parent.parent / "demo"
+# The settings that a model depends on.
+MODEL_SETTINGS = ("language", "layers", "starter", "method")
+
+
+def _in_order(layers: list[str]) -> list[str]:
+    return [layer for layer in LAYERS if layer in layers]
+
+
+@transaction.atomic
+def create_project(*, user: User, name: str, language: str, layers: list[str], tagset: str, tags: dict[str, str] | None = None) -> Membership:
+    project = Project.objects.create(name=name, language=language, layers=_in_order(layers), tagset=tagset)
+    definitions = (tagsets.definitions(tagset) if tagset else {}) | (tags or {})
+    Tag.objects.bulk_create(Tag(project=project, name=tag, definition=text) for tag, text in definitions.items())
+    return Membership.objects.create(project=project, user=user, role=Role.LEAD)
+
+
+@transaction.atomic
+def create_demo(*, user: User) -> Project:
+    member = create_project(user=user, name=_("Demo: The miller and the scribe"), language="de", layers=["norm", "pos"], tagset="stts")
+    member.project.credits = _("The text was composed for this demo in the manner of the sixteenth century. Its opening is model-labelled.")
+    member.project.save()
+    document = formats.read_file(DEMO / "opening.tsv")
+    document.sentences += formats.read_file(DEMO / "rest.txt").sentences
+    import_documents(member=member, documents=[("Vom Müller vnd dem Schreiber (model-labelled)", document)], choices=ImportChoices())
+    return member.project
+
+
+def _attach(project: Project, kind: str, file: File | None) -> None:
+    project.attachments.filter(kind=kind).delete()
+    if file:
+        project.attachments.create(kind=kind, name=file[0], data=file[1])
+
+
+def update_project(*, project: Project, starter_file: File | None = None, word_list: File | None = None, drop_words: bool = False, **settings: Any) -> None:
+    if starter_file:
+        with naming(starter_file[0]):
+            Starter(starter_file[1]).check()
+        settings["starter"] = OWN_STARTER
+    if word_list:
+        read_words(word_list[1], word_list[0])
+    if "layers" in settings:
+        settings["layers"] = _in_order(settings["layers"])
+    with transaction.atomic():
+        lock(project)
+        project.refresh_from_db()
+        if starter_file:
+            _attach(project, Attachment.Kind.STARTER, starter_file)
+        if settings.get("starter") == OWN_STARTER and not project.attachments.filter(kind=Attachment.Kind.STARTER).exists():
+            raise InputError(_("Choose the starter file that you want to upload."))
+        if word_list or drop_words:
+            _attach(project, Attachment.Kind.WORDS, word_list)
+        changed = any(name in settings and settings[name] != getattr(project, name) for name in MODEL_SETTINGS)
+        Project.objects.filter(pk=project.pk).update(**settings)
+        project.refresh_from_db()
+        if changed or starter_file or word_list or drop_words:
+            void_models(project)
+
+
+@transaction.atomic
+def pin_model(*, project: Project, version: ModelVersion | None) -> None:
+    """None lets the project follow the newest model again."""
+    project.versions.update(pinned=False)
+    if version and not project.versions.filter(pk=version.pk, generation=project.generation).exclude(file="").update(pinned=True):
+        raise InputError(_("This version is no longer kept, or it was made with other settings."))
+
+
+def rename_document(*, document: Document, title: str) -> None:
+    Document.objects.filter(pk=document.pk).update(title=title)
+
+
+def remove_document(*, member: Membership, document: Document) -> None:
+    with recording(member.project, member.user, Change.Kind.REMOVE, summary=document.title) as record:
+        document.refresh_from_db()
+        record.set(document, "visible", False)
+
+
+def delete_project(*, project: Project) -> None:
+    Project.objects.filter(pk=project.pk).delete()
+    media.remove_all(project)

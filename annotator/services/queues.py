@@ -1,0 +1,97 @@
+"""Which sentence comes next, and keeping it from the others meanwhile."""
+
+from datetime import timedelta
+
+import numpy as np
+from django.db import transaction
+from django.utils import timezone
+
+from annotator.live.corpus import Corpus
+from annotator.live.survey import corpus_of
+from annotator.models import Annotation, Assignment, Audit, Claim, How, Membership, Note, Project, Queue, Review
+from annotator.services.recording import lock
+
+CLAIM = timedelta(minutes=15)
+
+
+def _assigned(corpus: Corpus, assignment: Assignment) -> np.ndarray:
+    within = corpus.sentences["document"] == assignment.document_id
+    if assignment.first_id and assignment.last_id:
+        # If a token at the edge has been replaced, its neighbour by number stands in.
+        finder = corpus.find_tokens
+        places = np.searchsorted(finder.sorted, [assignment.first_id, assignment.last_id + 1]) - [0, 1]
+        first, last = corpus.sentence_of[finder.order[np.clip(places, 0, len(corpus) - 1)]]
+        within[:first] = within[last + 1 :] = False
+    return np.asarray(within)
+
+
+def _without(corpus: Corpus, allowed: np.ndarray, sentence_ids: list[int]) -> None:
+    rows = corpus.find_sentences(sentence_ids)
+    allowed[rows[rows >= 0]] = False
+
+
+def _open_to(member: Membership, corpus: Corpus, queue: str) -> list[np.ndarray]:
+    """Masks of the sentences that this person may get, the most urgent kind first."""
+    project, review = member.project, corpus.sentences["review"]
+    waiting = review == Review.WAITING
+    allowed = review != Review.DISPUTED
+    skipped = project.notes.filter(kind=Note.Kind.SKIP, open=True, user=member.user, token__sentence__isnull=False)
+    _without(corpus, allowed, list(skipped.values_list("token__sentence", flat=True)))
+    if queue == Queue.AUDIT:
+        audited = Audit.objects.filter(sentence__document__project=project, valid=True)
+        _without(corpus, allowed, list(audited.values_list("sentence", flat=True)))
+        return [allowed & ~waiting]
+    if waiting.any():
+        mine = Annotation.objects.filter(user=member.user, sentence__review=Review.WAITING).exclude(answers=[])
+        _without(corpus, allowed, list(mine.values_list("sentence", flat=True)))
+    fresh = allowed & ~waiting & ~corpus.done(project.layers)
+    own, others = np.zeros_like(fresh), np.zeros_like(fresh)
+    for assignment in Assignment.objects.filter(document__project=project):
+        mask = own if assignment.user_id == member.user_id else others
+        mask |= _assigned(corpus, assignment)
+    if queue == Queue.SWEEP:
+        swept = np.any([corpus.came(layer, How.SWEPT) for layer in project.layers], axis=0)
+        fresh &= (corpus.sentences["sweep"] > 0) & (corpus.per_sentence(swept) == 0)
+        return [fresh & own, fresh & ~others]
+    return [allowed & waiting, fresh & own, fresh & ~others]
+
+
+def _priority(member: Membership, corpus: Corpus, queue: str, after: int | None) -> np.ndarray:
+    count = len(corpus.lengths)
+    if queue == Queue.AUDIT:
+        # One fixed random order of all sentences, whatever has been done to them.
+        mixed = (corpus.sentences["id"].astype(np.uint64) + np.uint64(member.project.key.int >> 96)) * np.uint64(0x9E3779B97F4A7C15)
+        return np.asarray(((mixed ^ (mixed >> np.uint64(31))) * np.uint64(0xBF58476D1CE4E5B9)).astype(float))
+    if queue in (Queue.TEACH, Queue.SWEEP):
+        return corpus.sentences[queue]
+    start = corpus.find_sentences([after or 0])[0] + 1
+    return np.asarray(-((np.arange(count) - start) % count))
+
+
+def take(*, member: Membership, queue: str, after: int | None = None, count: int = 1) -> list[int]:
+    """The ids of the next sentences. Read goes on behind the sentence `after`."""
+    corpus = corpus_of(member.project)
+    if not len(corpus):
+        return []
+    priority, now = _priority(member, corpus, queue, after), timezone.now()
+    with transaction.atomic():
+        lock(member.project)
+        # Under the lock, so that a sentence saved a moment ago is not handed out again.
+        if (latest := corpus_of(member.project)) is not corpus:
+            corpus, priority = latest, _priority(member, latest, queue, after)
+        free = np.ones(len(priority), bool)
+        claims = member.project.claims.filter(until__gt=now).exclude(user=member.user)
+        _without(corpus, free, [pk for ids in claims.values_list("sentences", flat=True) for pk in ids])
+        rows = next((r for mask in _open_to(member, corpus, queue) if len(r := np.flatnonzero(mask & free))), np.zeros(0, int))
+        best = rows[[priority[rows].argmax()]] if count == 1 and len(rows) else rows[np.argsort(-priority[rows], kind="stable")[:count]]
+        ids = corpus.sentences["id"][best].tolist()
+        if not member.project.claims.filter(user=member.user).update(sentences=ids, until=now + CLAIM):
+            Claim.objects.create(project=member.project, user=member.user, sentences=ids, until=now + CLAIM)
+    return list(ids)
+
+
+def pass_over(*, project: Project, sentence_ids: list[int]) -> None:
+    """Sweep does not offer these again before the next retraining."""
+    corpus = corpus_of(project)
+    rows = corpus.find_sentences(sentence_ids)
+    corpus.sentences["sweep"][rows[rows >= 0]] = 0

@@ -1,0 +1,116 @@
+"""Confirming a sentence."""
+
+from collections.abc import Sequence
+
+from django.utils.translation import gettext as _
+
+from annotator.live.setup import active_tags
+from annotator.models import Audit, Change, How, Membership, Note, Queue, Sentence, Token
+from annotator.models.history import how_of
+from annotator.queries.suggestions import suggest
+from annotator.services import review, tags
+from annotator.services.answers import (
+    Answer,
+    ConflictError,
+    answers_of,
+    check_layer,
+    check_tags,
+    cleaned,
+    locked_sentence,
+    own_annotation,
+    revision_of,
+)
+from annotator.services.recording import Recording, recording
+from tagging.errors import InputError
+
+
+def with_suggestions(member: Membership, sentence: Sentence, answers: Sequence[Answer]) -> list[Answer]:
+    """For answers given without seeing the model's: adds what it would have said."""
+    offers = suggest(member.project, list(sentence.tokens.all()))
+    return [
+        answer._replace(suggested=offer.value, confidence=offer.confidence, known=offer.known)
+        if (offer := offers.get((answer.token, answer.layer)))
+        else answer
+        for answer in answers
+    ]
+
+
+def confirm(
+    *,
+    member: Membership,
+    sentence_id: int,
+    revision: int,
+    answers: Sequence[Answer],
+    queue: str = "",
+    add_tags: bool = False,
+) -> Change | None:
+    """Returns None if there was nothing new, as when the same save is sent twice."""
+    project = member.project
+    answers = [a._replace(value=cleaned(a.value), suggested=cleaned(a.suggested)) for a in answers]
+    for layer in {answer.layer for answer in answers}:
+        check_layer(project, layer)
+    if len({answer[:2] for answer in answers}) < len(answers):
+        raise InputError(_("A token has two values for one layer."))
+    with recording(project, member.user, Change.Kind.SAVE, queue=queue) as record:
+        sentence = locked_sentence(project, sentence_id)
+        tokens = {token.pk: token for token in sentence.tokens.all()}
+        if any(answer.token not in tokens for answer in answers):
+            raise ConflictError
+        own = own_annotation(sentence, member.user_id)
+        held = {key: answer.value for key, answer in answers_of(own).items()} if sentence.unsettled else {}
+        if revision != revision_of(sentence, own):
+            repeated = all(a.value == held.get(a[:2], tokens[a.token].value(a.layer)) for a in answers)
+            if repeated or (queue == Queue.AUDIT and sentence.audits.filter(valid=True, user=member.user).exists()):
+                return None
+            raise ConflictError
+        new_tags = {a.value for a in answers if a.layer == "pos" and a.value != tokens[a.token].pos} - {""}
+        allowed = active_tags(project) if new_tags else {}
+        if add_tags and member.leads:
+            tags.add(record, dict.fromkeys(new_tags - allowed.keys(), ""))
+        else:
+            check_tags(new_tags, allowed)
+        record.change.summary = " ".join(token.form for token in tokens.values())[:120]
+        record.touched[sentence.pk] = sentence.document_id
+        if queue == Queue.AUDIT:
+            _audit(record, sentence, tokens, answers)
+        elif review.is_double(project, sentence):
+            review.submit(record, sentence, tokens, answers)
+        else:
+            _accept(record, sentence, tokens, answers)
+        project.notes.filter(kind=Note.Kind.SKIP, open=True, token__in=list(tokens)).update(open=False)
+    return record.change if record.steps else None
+
+
+def _accept(record: Recording, sentence: Sentence, tokens: dict[int, Token], answers: Sequence[Answer]) -> None:
+    for answer in answers:
+        token, layer = tokens[answer.token], answer.layer
+        if answer.value != token.value(layer) or how_of(token.mark(layer)) == How.SWEPT:
+            # Only a first answer tells how good the model is.
+            suggestion = () if token.value(layer) else (answer.suggested, answer.confidence, answer.known)
+            record.set_gold(token, layer, answer.value, answer.how, *suggestion)
+    answered = {answer[:2] for answer in answers}
+    review.mark_confirmed(record, sentence, [k for k in record.change.project.layers if all((pk, k) in answered for pk in tokens)])
+
+
+def _audit(record: Recording, sentence: Sentence, tokens: dict[int, Token], answers: Sequence[Answer]) -> None:
+    """Scores what an export would have held. A colleague's value is questioned, not overwritten."""
+    change = record.change
+    if sentence.unsettled or sentence.audits.filter(valid=True).exists():
+        raise InputError(_("This sentence cannot be audited now. Go on to the next one."))
+    if not any(answer.value for answer in answers):
+        raise InputError(_("Fill in the values before you confirm, or skip the sentence."))
+    scores: dict[str, list[int]] = {}
+    accepted = []
+    for answer in answers:
+        token, layer = tokens[answer.token], answer.layer
+        if answer.value and not token.unsure:
+            score = scores.setdefault(layer, [0, 0])
+            score[0] += answer.value == (token.value(layer) or answer.suggested)
+            score[1] += 1
+        if answer.value and (not token.value(layer) or how_of(token.mark(layer)) == How.SWEPT):
+            accepted.append(answer)
+        elif answer.value not in ("", token.value(layer)):
+            text = _("The audit read %(new)s where the gold has %(old)s.") % {"new": answer.value, "old": token.value(layer)}
+            Note.objects.create(project=change.project, token=token, user=change.user, kind=Note.Kind.COMMENT, text=text)
+    _accept(record, sentence, tokens, accepted)
+    record.set(Audit.objects.create(sentence=sentence, user=change.user, scores=scores), "valid", True)

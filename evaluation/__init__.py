@@ -1,0 +1,1 @@
+"""Measuring models, annotators and corpora. No Django."""
