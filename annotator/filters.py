@@ -21,3 +21,8 @@ def number(value: float | None, digits: int = 0) -> str:
 @register.filter
 def layer_name(layer: str) -> str:
     return str(LAYER_NAMES.get(layer, layer))
+
+
+@register.filter
+def words(text: str) -> list[str]:
+    return text.split()

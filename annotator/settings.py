@@ -20,6 +20,8 @@ REDIS_URL = os.environ.get("REDIS_URL", "")
 # How long after the last save the worker retrains, and how long until it tries other methods.
 RETRAIN_SECONDS = 8.0
 IDLE_SECONDS = 300.0
+# A job whose worker is silent for this long is given to another.
+LEASE_SECONDS = 45.0
 
 SECRET_KEY = data_folder.secret_key()
 DEBUG = False

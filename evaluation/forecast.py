@@ -10,7 +10,7 @@ EXPONENTS = np.linspace(0, 0.8, 33)[:, None]
 
 
 def expected_gain(right: np.ndarray, gold_sizes: np.ndarray, now: int) -> tuple[float, float] | None:
-    """An 80% range for the accuracy that AHEAD more tokens add. `right` is in the order of work."""
+    """A 95% range for the accuracy that AHEAD more tokens add. `right` is in the order of work."""
     if len(right) < MIN_VALUES:
         return None
     stretches = np.array_split(np.arange(len(right)), STRETCHES)
@@ -24,4 +24,4 @@ def expected_gain(right: np.ndarray, gold_sizes: np.ndarray, now: int) -> tuple[
         best = (errors[rows] * np.log(fitted) - fitted).sum(1).argmax()  # Poisson likelihood.
         return float(scales[best] * drops[best])
 
-    return bootstrap(STRETCHES, gain, 0.8)
+    return bootstrap(STRETCHES, gain)

@@ -46,7 +46,7 @@ class Calibration:
         order = np.argsort(-confidence, kind="stable")
         counts = np.arange(1, len(order) + 1)
         errors = np.maximum((1 - self.records[order, -1]).cumsum(), (1 - confidence[order]).cumsum())
-        holds = (errors + np.sqrt(errors + 1) <= (1 - precision) * counts) & (counts >= MIN_SWEEP_EVIDENCE)
+        holds = (errors + 2 * np.sqrt(errors + 1) <= (1 - precision) * counts) & (counts >= MIN_SWEEP_EVIDENCE)
         # With no such evidence, each value must be well above the target on its own.
         return max(float(confidence[order][holds].min()), DOUBTFUL) if holds.any() else 1 - (1 - precision) / 2
 

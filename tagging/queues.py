@@ -9,7 +9,7 @@ FREQUENCY_POWER = 0.3
 # What is left of a word's worth once an earlier sentence of the queue has it.
 REPEATED = 0.2
 # Opening a sentence costs about as much as so many tokens.
-OVERHEAD = 2.0
+OVERHEAD = 1.0
 PLANNED = 150
 
 

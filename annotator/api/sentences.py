@@ -70,7 +70,7 @@ class OneSentence(ProjectEndpoint):
 
 
 class NextInQueue(ProjectEndpoint):
-    to_read = Role.ANNOTATOR
+    to_read = to_write = Role.ANNOTATOR
 
     @extend_schema(parameters=[OpenApiParameter("after", int)], responses={200: shapes.SentenceSerializer, 204: None})
     def get(self, request: Request, project_id: int, queue: str) -> Response:

@@ -15,7 +15,7 @@ from tagging.formats import FORMATS, WRITABLE
 ENCODINGS = [
     ("", "UTF-8"),
     ("cp1252", _("Western, from Windows (cp1252)")),
-    ("utf-16", _("Excel's “Unicode text” (UTF-16)")),
+    ("utf-16", _("Excel’s “Unicode text” (UTF-16)")),
     ("mac-roman", _("Western, from an old Mac")),
     ("cp1250", _("Central European (cp1250)")),
     ("cp1251", _("Cyrillic (cp1251)")),
@@ -34,7 +34,7 @@ class ManyFiles(forms.ClearableFileInput):
 class UploadForm(forms.Form):
     files = forms.Field(label=_("Files"), widget=ManyFiles, required=False, help_text=_("Plain text, Word, TSV, CSV, Excel, CoNLL-U, TEI, CorA-XML, TCF, vertical, word_TAG or PAGE XML. Several at once, or a ZIP."))
     text = forms.CharField(label=_("Or paste a text"), widget=forms.Textarea({"rows": 8}), required=False, strip=False)
-    title = forms.CharField(label=_("Title"), max_length=200, required=False, help_text=_("By default, the file's name."))
+    title = forms.CharField(label=_("Title"), max_length=200, required=False, help_text=_("By default, the file’s name."))
 
     def clean(self) -> None:
         data = self.cleaned_data
@@ -45,7 +45,7 @@ class UploadForm(forms.Form):
 class ReadingForm(forms.Form):
     """How an upload is to be read."""
 
-    format = forms.ChoiceField(label=_("Format"), choices=[("", _("by the file's name")), *((k, f.title) for k, f in FORMATS.items())], required=False)
+    format = forms.ChoiceField(label=_("Format"), choices=[("", _("by the file’s name")), *((k, f.title) for k, f in FORMATS.items())], required=False)
     encoding = forms.ChoiceField(label=_("Encoding"), choices=ENCODINGS, required=False)
     sentences = forms.ChoiceField(label=_("Sentences"), choices=SENTENCE_MODES, required=False)
     reading = forms.ChoiceField(label=_("Reading"), choices=READINGS, required=False)
@@ -53,7 +53,7 @@ class ReadingForm(forms.Form):
     columns = forms.MultipleChoiceField(choices=[(name, name) for name in ("", "form", *LAYERS)], required=False)
     labels = forms.ChoiceField(
         label=_("The labels in this file are"),
-        choices=[("gold", _("checked by people: the model learns from them")), ("guesses", _("another tool's guesses: they are only offered"))],
+        choices=[("gold", _("checked by people: the model learns from them")), ("guesses", _("another tool’s guesses: they are only offered"))],
         required=False,
     )
 

@@ -89,7 +89,7 @@ class SettingsForm(_Basics):
     word_list = forms.FileField(label=_("Upload a word list"), required=False, help_text=_("The words that norms may be: one a line, with or without a frequency."))
     drop_words = forms.BooleanField(label=_("Remove the word list"), required=False)
     method = forms.ChoiceField(label=_("Method"), choices=[(name, name) for name in METHODS], help_text=_("The default is the most accurate. The others are those of the two papers."))
-    sweep_precision = forms.FloatField(label=_("Sweep's target, in percent"), min_value=80, max_value=99.9, step_size=0.1, help_text=_("How many of the values that Sweep offers must be right."))
+    sweep_precision = forms.FloatField(label=_("Sweep’s target, in percent"), min_value=80, max_value=99.9, step_size=0.1, help_text=_("How many of the values that Sweep offers must be right."))
     credits = forms.CharField(label=_("Credits"), widget=forms.Textarea({"rows": 3}), required=False, help_text=_("Sources and people, for the quality report."))
 
     def __init__(self, project: Project, *args: Any) -> None:

@@ -22,7 +22,8 @@ from annotator.services.importing import remove_leftovers
 from annotator.services.recording import lock
 from tagging.errors import InputError
 
-LEASE = timedelta(seconds=45)
+LEASE = timedelta(seconds=settings.LEASE_SECONDS)
+REPORT_SECONDS = 0.3
 MAX_ATTEMPTS = 3
 KEPT = timedelta(days=2)
 HANDLERS = {
@@ -60,7 +61,7 @@ class Run:
 
     def progress(self, done: float | None = None) -> None:
         self.job.progress = self.job.progress if done is None else done
-        if time.monotonic() - self._reported > 0.5:  # noqa: PLR2004
+        if time.monotonic() - self._reported >= REPORT_SECONDS:
             self._reported = time.monotonic()
             if not self.row.update(progress=self.job.progress):
                 raise StoppedError
@@ -120,7 +121,7 @@ def run(job_id: int) -> None:
         task.row.update(state=Job.State.FAILED, error=str(error))
     except Exception as error:
         logger.exception("Job %s (%s) failed", job.pk, job.kind)
-        unexpected = _("Something unexpected went wrong. The server's log has the details.")
+        unexpected = _("Something unexpected went wrong. The server’s log has the details.")
         task.row.update(state=Job.State.FAILED, error=storage_failure() if isinstance(error, OSError | OperationalError) else unexpected)
 
 

@@ -10,6 +10,7 @@ from annotator.models import How, Project
 from annotator.models.history import how_of
 from annotator.queries.search import Search, find
 from tagging.calibration import DOUBTFUL
+from tagging.formats.running_text import running
 
 CONTEXT = 7
 # How much each neighbour counts towards two contexts being alike.
@@ -42,7 +43,7 @@ def hit_at(corpus: Corpus, layers: list[str], row: int) -> Hit:
     low, high = max(0, row - CONTEXT), row + CONTEXT + 1
     inside = corpus.document_of[low:high] == document
     forms = corpus.words.text(corpus.tokens["form"][low:high] * inside)
-    left, right = (" ".join(filter(None, side)) for side in (forms[: row - low], forms[row - low + 1 :]))
+    left, right = (running([form for form in side if form]) for side in (forms[: row - low], forms[row - low + 1 :]))
     values = {layer: state_at(corpus, layer, row) for layer in layers}
     return Hit(int(corpus.tokens["id"][row]), int(corpus.sentences["id"][sentence]), int(document), left, forms[row - low], right, values)
 

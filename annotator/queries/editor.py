@@ -17,6 +17,7 @@ from annotator.queries.suggestions import Offer, suggest
 from annotator.services.answers import answers_of, own_annotation, revision_of
 from tagging.calibration import DOUBTFUL
 from tagging.document import LINE, PAGE
+from tagging.formats.running_text import running
 from tagging.spelling import skeleton
 
 CONTEXT_TOKENS = 30
@@ -109,9 +110,9 @@ def _set_in_context(sheet: Sheet, corpus: Corpus) -> None:
         return corpus.words.text(corpus.tokens["form"][corpus.starts[other] :][: corpus.lengths[other]])
 
     if row > first:
-        sheet.before = int(corpus.sentences["id"][row - 1]), " ".join(forms(row - 1)[-CONTEXT_TOKENS:])
+        sheet.before = int(corpus.sentences["id"][row - 1]), running(forms(row - 1)[-CONTEXT_TOKENS:])
     if row + 1 < end:
-        sheet.after = int(corpus.sentences["id"][row + 1]), " ".join(forms(row + 1)[:CONTEXT_TOKENS])
+        sheet.after = int(corpus.sentences["id"][row + 1]), running(forms(row + 1)[:CONTEXT_TOKENS])
         sheet.runs_on = not sheet.sentence.confirmed and 0 <= corpus.tokens["opens"][start + len(sheet.words)] < 0.05  # noqa: PLR2004
     for i, word in enumerate(sheet.words):
         word.opens = bool(i and not sheet.sentence.confirmed and corpus.tokens["opens"][start + i] > 0.5)  # noqa: PLR2004
@@ -123,7 +124,7 @@ def reason(sheet: Sheet, queue: str) -> str:
     if queue == Queue.AUDIT:
         return _("Drawn at random. It is shown without suggestions, so that it can measure the corpus.")
     if sheet.sentence.review == Review.WAITING:
-        return _("This sentence is annotated twice. Neither of you sees the other's values.")
+        return _("This sentence is annotated twice. Neither of you sees the other’s values.")
     if sheet.sentence.review == Review.DISPUTED:
         return _("Two annotators differ on this sentence. It waits for a reviewer.")
     doubted = [word.token for word in sheet.words if any(value.state == "doubtful" for value in word.values)]

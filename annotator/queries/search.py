@@ -19,6 +19,7 @@ from tagging.spelling import plain, skeleton
 MAX_TERMS, MAX_LENGTH = 8, 500
 COLUMNS = {"form": "form", "norm": "norm", "lemma": "lemma", "tag": "pos", "pos": "pos", "morph": "morph"}
 STATES = ("confirmed", "swept", "suggested", "doubtful", "unsure")
+STROKES = ("\u0303", "\u0304", "\u0305")
 _FIELDS = "|".join([*COLUMNS, "state", "by", "was"])
 _TERM = re.compile(r'(?:"[^"]+"|\S)+')
 _AND = re.compile(rf"&(?=(?:{_FIELDS}):)", re.IGNORECASE)
@@ -52,7 +53,7 @@ def _alternatives(pattern: str) -> list[tuple[str, bool]]:
 
 
 def _matching_words(corpus: Corpus, pattern: str, view: str) -> np.ndarray:
-    keys, fold = corpus.words.view(view), {"plain": plain, "skeleton": skeleton, "text": str}[view]
+    keys, fold = corpus.words.view(view), {"plain": plain, "skeleton": skeleton}[view]
     found = np.zeros(len(keys), bool)
     for text, wild in _alternatives(pattern):
         if wild:
@@ -60,6 +61,9 @@ def _matching_words(corpus: Corpus, pattern: str, view: str) -> np.ndarray:
             found |= np.fromiter(map(bool, map(re.compile(fnmatch.translate(folded)).match, keys)), bool, len(keys))
         else:
             found |= keys == fold(text)
+            # A stroke over the last letter can stand for the word's end, as in vn̄.
+            for row in np.flatnonzero(keys == fold(text)[:-1]) if view == "skeleton" else ():
+                found[row] |= unicodedata.normalize("NFD", corpus.words.words[row]).endswith(STROKES)
     found[0] = pattern == "*"
     return found
 

@@ -12,6 +12,7 @@ from annotator.services.answers import Answer, ConflictError, answers_of, check_
 from annotator.services.recording import Recording, recording
 from tagging.document import LAYERS
 from tagging.errors import InputError
+from tagging.formats.running_text import running
 
 
 def is_double(project: Project, sentence: Sentence) -> bool:
@@ -92,5 +93,5 @@ def settle(*, member: Membership, sentence_id: int, revision: int, rulings: dict
             raise InputError(_("Choose a value for every disagreement."))
         given = {answer.value for annotation in annotations for answer in answers_of(annotation).values() if answer.layer == "pos"}
         check_tags((value for (_pk, layer), value in rulings.items() if layer == "pos"), {*active_tags(project), *given})
-        record.change.summary = " ".join(token.form for token in tokens)[:120]
+        record.change.summary = running([token.form for token in tokens])[:120]
         _make_gold(record, sentence, tokens, annotations[0], rulings)

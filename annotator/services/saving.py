@@ -22,6 +22,7 @@ from annotator.services.answers import (
 )
 from annotator.services.recording import Recording, recording
 from tagging.errors import InputError
+from tagging.formats.running_text import running
 
 
 def with_suggestions(member: Membership, sentence: Sentence, answers: Sequence[Answer]) -> list[Answer]:
@@ -69,7 +70,7 @@ def confirm(
             tags.add(record, dict.fromkeys(new_tags - allowed.keys(), ""))
         else:
             check_tags(new_tags, allowed)
-        record.change.summary = " ".join(token.form for token in tokens.values())[:120]
+        record.change.summary = running([token.form for token in tokens.values()])[:120]
         record.touched[sentence.pk] = sentence.document_id
         if queue == Queue.AUDIT:
             _audit(record, sentence, tokens, answers)

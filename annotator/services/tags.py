@@ -13,7 +13,7 @@ from tagging.formats.lists import MAX_TAG_LENGTH, MAX_TAGS
 def _checked(name: str) -> str:
     name = cleaned(name)
     if not 0 < len(name) <= MAX_TAG_LENGTH or name == "_":
-        raise InputError(_("'%(name)s' cannot be a tag. A tag has from 1 to %(count)s characters.") % {"name": name[:80], "count": MAX_TAG_LENGTH})
+        raise InputError(_("'%(name)s’ cannot be a tag. A tag has from 1 to %(count)s characters.") % {"name": name[:80], "count": MAX_TAG_LENGTH})
     return name
 
 

@@ -79,7 +79,7 @@ def _split(place: _Place, text: str) -> str:
 
 def _join(place: _Place, text: str) -> str:
     if place.at + 1 == len(place.tokens):
-        raise InputError(_("This is the sentence's last token. Join the sentences first."))
+        raise InputError(_("This is the sentence’s last token. Join the sentences first."))
     first, second = pair = place.tokens[place.at : place.at + 2]
     anchors = " ".join(dict.fromkeys(a for token in pair for a in token.extra.get(ANCHOR, "").split()))
     extra = second.extra | first.extra | {ANCHOR: anchors, SPACE: second.extra.get(SPACE, "")}

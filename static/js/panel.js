@@ -24,7 +24,7 @@ function candidate([value, probability], index, cell) {
 export function loadAbout(cell) {
   clearTimeout(timer);
   const url = byId("desk").dataset.tokenUrl.replace(/0\/$/, `${cell.token.dataset.token}/`);
-  loading ??= window.htmx.ajax("GET", url, { source: "#about", target: "#about" });
+  loading ??= window.htmx.ajax("GET", url, { source: "#about", target: "#about" }).catch(() => {});
   return loading;
 }
 

@@ -21,6 +21,8 @@ MAX_CACHED = 200_000
 HEAD_FLOOR = -9.0
 # A starter that agrees with this share of the gold is trusted in full.
 FULL_TRUST = 0.7
+# How much a correction counts against all other evidence together.
+CORRECTION_WEIGHT = 2.0
 
 
 class Word(NamedTuple):
@@ -65,6 +67,8 @@ class Chooser(Model):
     INERTIA: ClassVar[float] = 20.0
     # First characters of the memory keys that a starter keeps even when they are rare.
     LASTING: ClassVar[str]
+    # Whether a form mostly has one value, so that a single correction should settle it.
+    FOLLOWS_CORRECTIONS: ClassVar[bool] = True
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
@@ -79,6 +83,9 @@ class Chooser(Model):
         self.ranker = self._new_ranker()
         self.examples: list[tuple[Choices, np.ndarray]] = []
         self.proposals: dict[Word, Proposal] = {}
+        # Since the last training: for a form and a suggestion that was corrected, the correction.
+        self.corrections: dict[tuple[str, str], str] = {}
+        self._latest: list[tuple[str, str, str]] = []
 
     @abstractmethod
     def propose(self, word: Word) -> dict[str, Sequence[float]]:
@@ -157,11 +164,17 @@ class Chooser(Model):
         return Choices(offsets, evidence, parts, contexts), values
 
     def suggest(self, batch: Batch, depth: int) -> Ranking:
-        choices, values = self._choices(batch, self.words(batch))
+        return self._ranked(batch, *self._choices(batch, self.words(batch)), depth)
+
+    def _ranked(self, batch: Batch, choices: Choices, values: np.ndarray, depth: int) -> Ranking:
         sizes = np.diff(choices.offsets)
         filled = np.arange(sizes.max()) < sizes[:, None]
         table, probabilities = np.full(filled.shape, "", object), np.zeros(filled.shape, np.float32)
         table[filled], probabilities[filled] = values, self.ranker.probabilities(choices)
+        if self.corrections and table.size:
+            for token, (form, best) in enumerate(zip(batch.each(simplify), probabilities.argmax(1), strict=True)):
+                if (wanted := table[token] == self.corrections.get((form, table[token, best]))).any():
+                    probabilities[token] = (probabilities[token] + CORRECTION_WEIGHT * wanted) / (1 + CORRECTION_WEIGHT)
         return Ranking.of(table, probabilities, depth)
 
     def observe(self, batch: Batch) -> None:
@@ -173,6 +186,8 @@ class Chooser(Model):
         answers = np.full(len(batch), NO_ANSWER)
         answers[tokens[hits]] = hits - choices.offsets[tokens[hits]]
         self.examples.append((choices, answers))
+        if self.FOLLOWS_CORRECTIONS and len(batch.sentences) == 1:
+            self._latest = list(zip(batch.each(simplify), self._ranked(batch, choices, values, 1).best, gold, strict=True))
         for word, value in zip(words, gold, strict=True):
             if word.starter_value and value and value != "_":
                 self.agreement[0] += word.starter_value == value
@@ -194,6 +209,11 @@ class Chooser(Model):
 
     def update(self) -> None:
         self.ranker.learn(*self.examples.pop(), epochs=2)
+        for form, suggested, value in self._latest:
+            # Where the form has had both values, it is a matter of context.
+            if value and suggested != value and suggested not in self.memory[f"f{form}"]:
+                self.corrections[form, suggested] = value
+            self.corrections.pop((form, value), None)
 
     def legacy(self) -> State:
         """The tables that a starter hands on to its projects."""

@@ -126,6 +126,6 @@ class Lemmatizer(Chooser):
             for key in _ending_keys(base, word.tag):
                 self.memory.add(key, edit_script(base, target))
             self.memory.add(f"c{word.tag}", "yes" if value[0].isupper() else "no")
-        for key in *keys, f"o{outline(value)}", f"b{outline(base)[:STEM]}":
+        for key in *keys, f"f{word.form}", f"o{outline(value)}", f"b{outline(base)[:STEM]}":
             self.memory.add(key, value, count)
         self.memory.add(f"T{value}", word.tag[:2], count)

@@ -52,6 +52,7 @@ class Morphology(Chooser):
     RATES = (0.1, 0.06)
     EPOCHS = 4
     LASTING = "tn"
+    FOLLOWS_CORRECTIONS = False
 
     def propose(self, word: Word) -> dict[str, Sequence[float]]:
         own = _blend(self.memory, _levels(word, word.tag))

@@ -135,7 +135,7 @@ def write(document: Document) -> bytes:
     rows = [row.split("\t") for s in document.sentences for row in s.columns.get(ROW, ()) if row]
     tags = {tag for s in document.sentences for tag in s.column("pos")} - {""}
     tag_field = UPOS if tags <= tagsets.definitions("upos").keys() else XPOS
-    if rows and (document.options.tag_column or {fields[UPOS] for fields in rows} >= tags):
+    if rows:  # The tags go back into the field that they came from.
         tag_field = _tag_field(rows, document.options)
     for number, sentence in enumerate(document.sentences, 1):
         if any(sentence.column(ROW)) and not _is_intact(sentence):

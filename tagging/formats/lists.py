@@ -36,7 +36,7 @@ def _rows(data: bytes, name: str) -> Iterator[tuple[int, list[str]]]:
         # POS is also a tag, so a lone cell is a header only in the first line and not in capitals.
         if row[0].lower() in HEADERS and (row[1].lower() in SECOND_HEADERS or (i == 1 and not row[1] and row[0] != "POS"))
     )
-    start = next(headers, 0)
+    start = max(headers, default=0)
     return ((number, row) for number, row in enumerate(cells[start:], start + 1) if row[0])
 
 

@@ -58,6 +58,11 @@ def spaced(words: Sequence[str], tight: Sequence[bool]) -> str:
     return "".join(word + ("" if close else " ") for word, close in zip(words, tight, strict=True)).rstrip()
 
 
+def running(forms: list[str]) -> str:
+    """With the usual spaces."""
+    return spaced(forms, tight(Sentence(forms))) if forms else ""
+
+
 def reading_text(document: Document) -> list[str]:
     """Each sentence in its norms."""
     if any(any(s.columns.get(confidence_column("norm"), ())) for s in document.sentences):

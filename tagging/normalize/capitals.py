@@ -21,6 +21,8 @@ class Capitals:
         self.inherited, self.memory = inherited, Memory()
         best = max(inherited_fits or [0]) or 1
         self.fits = [fit / best / 2 for fit in inherited_fits or [0] * len(MANNERS)]
+        # Late prints have modern capitals already, so "as written" fits them well but no manuscript.
+        self.fits[BY_WORD_AND_START] *= 1.05
 
     def _by_word(self, form: str, norm: str, tag: str, starter_tag: str) -> str:
         if known := self.memory[f"w{norm}\t{tag}"]:

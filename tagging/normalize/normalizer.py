@@ -26,7 +26,7 @@ FOUND, KEPT = 10, 8
 # A form seen this often needs no search: its norms have shown themselves.
 SETTLED, SETTLED_IN_STARTER = 6, 40
 RAREST = 1e-8
-OUT_OF_CONTEXT = 5
+OUT_OF_CONTEXT = 6
 SELF_TAUGHT_TYPES = 2500
 SELF_TAUGHT_WEIGHT = 0.5
 _SEPARATOR = re.compile(f"[{SEPARATORS}]")
@@ -43,7 +43,7 @@ def _lexicon(language: str, starter: Starter | None, words: tuple[tuple[str, flo
 
 class Normalizer(Chooser):
     layer = "norm"
-    WEIGHTS = {"judged": 1.0, "form": 1.0, "ATTESTED": 1.0, "FORM": 3.0, "SKELETON": 0.7, "tag": 0.6, "TAG": 0.4}
+    WEIGHTS = {"judged": 1.0, "form": 1.0, "ATTESTED": 1.0, "FORM": 3.0, "SKELETON": 0.7, "own way": 6.0, "tag": 0.6, "TAG": 0.4}
     HEAD_WEIGHTS = (0.6, -1.0)
     PARTS = 2
     RATES = (0.05, 0.15)
@@ -121,7 +121,9 @@ class Normalizer(Chooser):
         own, _, inherited, by_skeleton = self._memories(form)
         judged = judge(self.clues(form, norms))
         rest = [(own.get(n, 0), n in self.lexicon.attested, inherited.get(n, 0), by_skeleton.get(n, 0)) for n in norms]
-        return np.column_stack([judged, rest])
+        # A norm that the project has chosen, though the starter's corpora hardly ever do.
+        own_way = [own.get(n, 0) * (inherited.get(n, 0) < 0.1 and bool(self.head)) for n in norms]
+        return np.column_stack([judged, rest, own_way])
 
     def _memories(self, form: str) -> list[Counts]:
         keys = f"f{form}", f"k{skeleton(form)}"
