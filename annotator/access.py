@@ -36,7 +36,9 @@ def member_with(role: Role, to_post: Role | None = None) -> Callable[[View], Vie
     def decorate(view: View) -> View:
         @wraps(view)
         def guarded(request: MemberRequest, project_id: int, **arguments: Any) -> HttpResponseBase:
-            request.member = membership(request.user, project_id, to_post or role if request.method == "POST" else role)
+            request.member = membership(
+                request.user, project_id, to_post or role if request.method == "POST" else role
+            )
             request.project = request.member.project
             return view(request, **arguments)
 

@@ -24,5 +24,8 @@ def main() -> None:
         try:
             data_folder.prepare()
         except OSError as error:
-            sys.exit(f"{data_folder.path()}: {error.strerror}. Set GLOSSATOR_DATA to a folder that you can write to")
+            sys.exit(
+                f"{data_folder.path()}: {error.strerror}. "
+                "Set GLOSSATOR_DATA to a folder that you can write to"
+            )
     execute_from_command_line()

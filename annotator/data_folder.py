@@ -8,12 +8,16 @@ import platformdirs
 
 
 def path() -> Path:
-    return Path(os.environ.get("GLOSSATOR_DATA") or platformdirs.user_data_dir("glossator")).expanduser().resolve()
+    return (
+        Path(os.environ.get("GLOSSATOR_DATA") or platformdirs.user_data_dir("glossator"))
+        .expanduser()
+        .resolve()
+    )
 
 
 def secret_key() -> str:
     file = path() / "secret-key"
-    return os.environ.get("GLOSSATOR_SECRET_KEY") or (file.read_text() if os.path.isfile(file) else "")  # noqa: PTH113
+    return os.environ.get("GLOSSATOR_SECRET_KEY") or (file.read_text() if os.path.isfile(file) else "")
 
 
 def prepare() -> None:

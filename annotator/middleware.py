@@ -30,7 +30,10 @@ class LoginRequired(LoginRequiredMiddleware):
 
 
 def storage_failure() -> str:
-    return _("The server could not store this, perhaps because its disk is full. Nothing was changed. Try again, or tell whoever runs it.")
+    return _(
+        "The server could not store this, perhaps because its disk is full. Nothing was changed. "
+        "Try again, or tell whoever runs it."
+    )
 
 
 class Refusals(MiddlewareMixin):

@@ -29,7 +29,7 @@ def estimate(right: np.ndarray, totals: np.ndarray, population: int) -> Estimate
         return None
     accuracy = float(right.sum() / values)
     variance = float(((right - accuracy * totals) ** 2).sum()) * count / (count - 1) / values**2
-    effective = min(values, accuracy * (1 - accuracy) / variance) if variance > 1e-15 else values / 2  # noqa: PLR2004
+    effective = min(values, accuracy * (1 - accuracy) / variance) if variance > 1e-15 else values / 2
     unread = max(1 - count / max(population, 1), 0)
     spread = float(stdtrit(count - 1, 0.975)) ** 2 * unread / effective
     centre = (accuracy + spread / 2) / (1 + spread)

@@ -27,7 +27,9 @@ class Mistake(NamedTuple):
     reason: str
 
 
-def _disagreements(setup: Setup, gold: Sequence[Sentence], progress: Callable[[float], None]) -> Iterator[Mistake]:
+def _disagreements(
+    setup: Setup, gold: Sequence[Sentence], progress: Callable[[float], None]
+) -> Iterator[Mistake]:
     whole = Batch(gold)
     for fold in range(FOLDS):
         rows = np.flatnonzero(np.repeat(np.arange(len(gold)) % FOLDS == fold, whole.lengths))
@@ -38,7 +40,14 @@ def _disagreements(setup: Setup, gold: Sequence[Sentence], progress: Callable[[f
             support = (ranking.probabilities * (ranking.values == values[:, None])).sum(1)
             for i in np.flatnonzero((values != "") & (ranking.best != "") & (values != ranking.best)):
                 if values[i].lower() != ranking.best[i].lower():
-                    yield Mistake(float(ranking.confidence[i] - support[i]), int(rows[i]), layer, values[i], ranking.best[i], "model")
+                    yield Mistake(
+                        float(ranking.confidence[i] - support[i]),
+                        int(rows[i]),
+                        layer,
+                        values[i],
+                        ranking.best[i],
+                        "model",
+                    )
         progress((fold + 1) / FOLDS)
 
 
@@ -46,23 +55,35 @@ def _inconsistencies(gold: Sequence[Sentence], layer: str) -> Iterator[Mistake]:
     batch = Batch(gold)
     words, values = batch.each(skeleton), batch.gold(layer)
     groups = defaultdict(list)
-    for token, context in enumerate(zip(batch.shifted(words, -1, ""), words, batch.shifted(words, 1, ""), strict=True)):
+    for token, context in enumerate(
+        zip(batch.shifted(words, -1, ""), words, batch.shifted(words, 1, ""), strict=True)
+    ):
         if values[token]:
             groups[context].append(token)
     for tokens in (tokens for tokens in groups.values() if len(tokens) > 1):
         counts = Counter(values[tokens].tolist())
         usual, most = counts.most_common(1)[0]
         for token in tokens:
-            rival = usual if values[token] != usual else next((v for v, n in counts.items() if v != usual and n == most), usual)
+            rival = (
+                usual
+                if values[token] != usual
+                else next((v for v, n in counts.items() if v != usual and n == most), usual)
+            )
             if rival.lower() != values[token].lower():
-                yield Mistake(max(MIN_SCORE, most / (len(tokens) + 0.5)), token, layer, values[token], rival, "context")
+                yield Mistake(
+                    max(MIN_SCORE, most / (len(tokens) + 0.5)), token, layer, values[token], rival, "context"
+                )
 
 
-def likely_mistakes(setup: Setup, gold: Sequence[Sentence], progress: Callable[[float], None] = lambda done: None) -> list[Mistake]:
+def likely_mistakes(
+    setup: Setup, gold: Sequence[Sentence], progress: Callable[[float], None] = lambda done: None
+) -> list[Mistake]:
     """The likeliest first. Tokens are numbered through all sentences."""
     found = {mistake[1:3]: mistake for mistake in _disagreements(setup, gold, progress)}
     for mistake in (m for layer in setup.layers for m in _inconsistencies(gold, layer)):
         model = found.get(mistake[1:3])
         # Two independent signs: it is right only if both are wrong.
-        found[mistake[1:3]] = mistake._replace(score=1 - (1 - mistake.score) * (1 - (model.score if model else 0)))
+        found[mistake[1:3]] = mistake._replace(
+            score=1 - (1 - mistake.score) * (1 - (model.score if model else 0))
+        )
     return sorted((mistake for mistake in found.values() if mistake.score >= MIN_SCORE), reverse=True)

@@ -14,7 +14,9 @@ def mcnemar(first: np.ndarray, second: np.ndarray) -> float:
     return min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5))) if wins + losses else 1.0
 
 
-def bootstrap(count: int, statistic: Callable[[np.ndarray], float], level: float = 0.95) -> tuple[float, float]:
+def bootstrap(
+    count: int, statistic: Callable[[np.ndarray], float], level: float = 0.95
+) -> tuple[float, float]:
     """A percentile interval. `statistic` gets the indices of `count` units drawn with replacement."""
     random = np.random.default_rng(0)
     values = [statistic(random.integers(count, size=count)) for _ in range(RESAMPLES)]

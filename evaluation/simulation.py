@@ -49,9 +49,14 @@ def _order(queue: str, pipeline: Pipeline, pool: Sequence[Sentence], left: np.nd
         priority = np.random.default_rng(0).random(len(pool))
     else:
         batch = Batch(pool)
-        confidence, is_open = pipeline.suggest([s.bare() for s in pool])["pos"].confidence, np.repeat(left, batch.lengths)
+        confidence, is_open = (
+            pipeline.suggest([s.bare() for s in pool])["pos"].confidence,
+            np.repeat(left, batch.lengths),
+        )
         if queue == "teach":
-            priority = queues.teach_priority(distinct(batch.each(skeleton))[1], (1 - confidence) * is_open, batch.lengths)
+            priority = queues.teach_priority(
+                distinct(batch.each(skeleton))[1], (1 - confidence) * is_open, batch.lengths
+            )
         else:
             priority = queues.sweep_priority(confidence[None], is_open[None], np.zeros((1, 1)), batch.lengths)
     return [i for i in np.argsort(-priority, kind="stable").tolist() if left[i]]
@@ -69,7 +74,9 @@ def simulate(
 ) -> Iterator[Point]:
     """The last fifth of the text is the test. At each point the model is retrained, as the worker does."""
     sentences = workable(text, LONGEST)
-    cut = int(np.searchsorted(np.cumsum([len(s) for s in sentences]), 0.8 * sum(map(len, sentences)), "right"))
+    cut = int(
+        np.searchsorted(np.cumsum([len(s) for s in sentences]), 0.8 * sum(map(len, sentences)), "right")
+    )
     pool, test = sentences[:cut], sentences[cut:]
     if not pool or not any(any(s.gold("pos")) for s in test):
         raise InputError("a simulation needs several tagged sentences, some of them in the text's last fifth")
@@ -80,7 +87,9 @@ def simulate(
         goal = min(tokens, (done // POINT_TOKENS + 1) * POINT_TOKENS)
         for index in _order(queue, pipeline, pool, left):
             sentence, left[index] = pool[index][: tokens - done], False
-            wrong, pressed = _effort(pipeline.suggest([sentence.bare()], CANDIDATES)["pos"], sentence.gold("pos"))
+            wrong, pressed = _effort(
+                pipeline.suggest([sentence.bare()], CANDIDATES)["pos"], sentence.gold("pos")
+            )
             done, corrections, keys = done + len(sentence), corrections + wrong, keys + pressed
             pipeline.learn(sentence)
             gold.append(sentence)

@@ -10,13 +10,19 @@ MAX_RECORDS = 4000
 DOUBTFUL = 0.85
 MIN_SWEEP_EVIDENCE = 100
 # How firmly each signal's weight is held to its prior before there is evidence.
-FIRMNESS = np.array([30.0, 4.0, 3.0, 3.0])
+FIRMNESS = np.array([30.0, 4.0, 3.0, 3.0, 60.0, 6.0])
 
 
-def signals(ranking: Ranking, below: np.ndarray, known: np.ndarray) -> np.ndarray:
-    """[tokens, 4]: log odds, log confidence of the layers below, whether gold has the form, 1."""
+def signals(ranking: Ranking, below: np.ndarray, known: np.ndarray, self_taught: bool) -> np.ndarray:
+    """[tokens, 6]: log odds, log confidence of the layers below, whether gold has the form, and 1.
+
+    The last two repeat the odds and the 1 for the new forms of a self-taught model.
+    """
     odds = logit(np.clip(ranking.confidence, 1e-3, 1 - 1e-4))
-    return np.column_stack([odds, np.log(np.maximum(below, 0.05)), known, np.ones(len(odds))])
+    bold = self_taught & ~known
+    return np.column_stack(
+        [odds, np.log(np.maximum(below, 0.05)), known, np.ones(len(odds)), bold * odds, bold]
+    )
 
 
 class Calibration:
@@ -46,13 +52,19 @@ class Calibration:
         order = np.argsort(-confidence, kind="stable")
         counts = np.arange(1, len(order) + 1)
         errors = np.maximum((1 - self.records[order, -1]).cumsum(), (1 - confidence[order]).cumsum())
-        holds = (errors + 2 * np.sqrt(errors + 1) <= (1 - precision) * counts) & (counts >= MIN_SWEEP_EVIDENCE)
+        holds = (errors + 2 * np.sqrt(errors + 1) <= (1 - precision) * counts) & (
+            counts >= MIN_SWEEP_EVIDENCE
+        )
         # With no such evidence, each value must be well above the target on its own.
-        return max(float(confidence[order][holds].min()), DOUBTFUL) if holds.any() else 1 - (1 - precision) / 2
+        return (
+            max(float(confidence[order][holds].min()), DOUBTFUL) if holds.any() else 1 - (1 - precision) / 2
+        )
 
     def apply(self, ranking: Ranking, signals: np.ndarray) -> None:
         """Sets the best candidate's probability; the others share the rest and stay behind it."""
         best = np.minimum(expit(signals @ self.weights), 0.999) * (ranking.best != "")
         scale = (1 - best) / np.maximum(1 - ranking.confidence, 1e-4)
-        ranking.probabilities[:, 1:] = np.minimum(ranking.probabilities[:, 1:] * scale[:, None], best[:, None])
+        ranking.probabilities[:, 1:] = np.minimum(
+            ranking.probabilities[:, 1:] * scale[:, None], best[:, None]
+        )
         ranking.probabilities[:, 0] = best

@@ -38,7 +38,10 @@ METHODS: dict[str, dict[str, str]] = (
     {"default": {}}
     | {name: {"pos": tagger} for name, tagger in (PAPER_TAGGERS | CHALLENGERS).items()}
     # Bollmann (2013).
-    | {"norm-chain": {"norm": _CHAIN}, "normalize-then-tag": {"norm": _CHAIN, "pos": "taggers.after_norms:AfterNorms"}}
+    | {
+        "norm-chain": {"norm": _CHAIN},
+        "normalize-then-tag": {"norm": _CHAIN, "pos": "taggers.after_norms:AfterNorms"},
+    }
 )
 
 

@@ -43,10 +43,12 @@ class Model(ABC):
     quick: ClassVar[bool] = True
     uses_starter: ClassVar[bool] = True
     # The weights that calibration starts from; see tagging.calibration.
-    calibration: tuple[float, ...] = (0.8, 1.0, 0.0, 0.0)
+    calibration: tuple[float, ...] = (0.8, 1.0, 0.0, 0.0, 0.0, 0.0)
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
+        # Whether it has learned from its own guesses, which makes it bolder than it has a right to be.
+        self.self_taught = False
 
     def prepare(self, raw: Batch) -> None:  # noqa: B027
         """Draw what can be drawn from unlabelled text."""

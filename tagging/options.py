@@ -34,7 +34,9 @@ def make_setup(
         tagset = tagset.lower()
     elif tagset:
         if not Path(tagset).is_file():
-            raise InputError(f"{tagset}: there is no such tagset. Give a file or one of {', '.join(tagsets.TITLES)}")
+            raise InputError(
+                f"{tagset}: there is no such tagset. Give a file or one of {', '.join(tagsets.TITLES)}"
+            )
         allowed = tuple(read_tagset(read_bytes(Path(tagset)), tagset))
         tagset = tagsets.recognize(allowed)
     elif tags:
@@ -48,6 +50,8 @@ def make_setup(
     elif not known and (language or words):
         known = {"norm"}
     if not (layers or known):
-        raise InputError("there is nothing to learn from. Give an annotated file with --train, a --starter or a --language")
+        raise InputError(
+            "there is nothing to learn from. Give an annotated file with --train, a --starter or a --language"
+        )
     chosen = tuple(layer for layer in LAYERS if layer in (layers or known))
     return Setup(chosen, language, tagset, found, method, words or {}, punctuation, allowed)

@@ -37,17 +37,25 @@ class Pipeline:
         self.models: dict[str, Model] = {
             layer: methods.create(layer, setup) for layer in ORDER if layer in setup.layers
         }
-        self.calibrations = {layer: Calibration(np.array(model.calibration)) for layer, model in self.models.items()}
+        self.calibrations = {
+            layer: Calibration(np.array(model.calibration)) for layer, model in self.models.items()
+        }
         self.seen: dict[str, Counter[str]] = {layer: Counter() for layer in self.models}
         self.allowed: Collection[str] = setup.tags
         starter = setup.starter if any(model.uses_starter for model in self.models.values()) else None
         heads = [starter.head(layer, setup.language) for layer in self.models] if starter else []
         self.heads = tuple(dict.fromkeys([*starter.tag_heads, *filter(None, heads)])) if starter else ()
 
-    def fit(self, gold: Sequence[Sentence], raw: Sequence[Sentence] = (), progress: Progress = _silent) -> "Pipeline":
+    def fit(
+        self, gold: Sequence[Sentence], raw: Sequence[Sentence] = (), progress: Progress = _silent
+    ) -> "Pipeline":
         """Train a new pipeline. `raw` is the project's text, with or without the gold's."""
         # Gold with no sentence boundaries is cut finer, so that it too comes in stages.
-        longest = int(np.clip(sum(map(len, gold)) // 16, 8, LONGEST_GOLD)) if len(gold) < len(STAGES) else LONGEST_GOLD
+        longest = (
+            int(np.clip(sum(map(len, gold)) // 16, 8, LONGEST_GOLD))
+            if len(gold) < len(STAGES)
+            else LONGEST_GOLD
+        )
         gold = pieces(gold, longest)
         text = Batch(pieces(opening(chain(gold, raw), MAX_RAW_TOKENS), LONGEST))
         for model in self.models.values() if len(text) else ():
@@ -77,7 +85,10 @@ class Pipeline:
         golds = {layer: batch.gold(layer) for layer in self.models}
         for layer, ranking, signals in self._rank(batch, 1, {}):
             judged = (golds[layer] != "") & (ranking.best != "")
-            right = [a.lower() == b.lower() for a, b in zip(ranking.best[judged], golds[layer][judged], strict=True)]
+            right = [
+                a.lower() == b.lower()
+                for a, b in zip(ranking.best[judged], golds[layer][judged], strict=True)
+            ]
             if right:
                 self.calibrations[layer].record(signals[judged], np.array(right))
         guesses = batch.chosen
@@ -92,7 +103,9 @@ class Pipeline:
         if self.setup.starter and self.heads:
             batch.heads = self.setup.starter.read(words, self.heads)
 
-    def _rank(self, batch: Batch, depth: int, given: dict[str, np.ndarray]) -> Iterator[tuple[str, Ranking, np.ndarray]]:
+    def _rank(
+        self, batch: Batch, depth: int, given: dict[str, np.ndarray]
+    ) -> Iterator[tuple[str, Ranking, np.ndarray]]:
         """Each layer's calibrated ranking and the signals behind it. Fills `batch.chosen`."""
         batch.chosen = dict(given)
         sureness: dict[str, np.ndarray] = {}
@@ -109,10 +122,12 @@ class Pipeline:
             for lower in RESTS_ON.get(layer, ()):
                 below *= sureness.get(lower, 1)
             known = np.array([self.knows(layer, form) for form in batch.forms])[batch.types]
-            signals = calibration.signals(ranking, below, known)
+            signals = calibration.signals(ranking, below, known, model.self_taught)
             self.calibrations[layer].apply(ranking, signals)
             choose(layer, ranking.best)
-            sureness[layer] = np.where(given[layer] != "", 1, ranking.confidence) if layer in given else ranking.confidence
+            sureness[layer] = (
+                np.where(given[layer] != "", 1, ranking.confidence) if layer in given else ranking.confidence
+            )
             yield layer, ranking, signals
 
     def _batches(self, sentences: Sequence[Sentence]) -> Iterator[Sequence[Sentence]]:
@@ -124,7 +139,9 @@ class Pipeline:
                 yield sentences[start:end]
                 start, size = end, 0
 
-    def suggest(self, sentences: Sequence[Sentence], depth: int = 1, progress: Progress = _silent) -> Suggestions:
+    def suggest(
+        self, sentences: Sequence[Sentence], depth: int = 1, progress: Progress = _silent
+    ) -> Suggestions:
         """Rankings for all tokens in text order. Values that people have set inform the rest."""
         parts = pieces(sentences, LONGEST)
         lengths = np.array([len(part.forms) for part in parts], np.int64)
@@ -179,6 +196,7 @@ class Pipeline:
         layers = {
             layer: {
                 "model": model.state(),
+                "self-taught": model.self_taught,
                 "seen": self.seen[layer],
                 "calibration": [self.calibrations[layer].weights, self.calibrations[layer].records],
             }
@@ -192,6 +210,7 @@ class Pipeline:
         pipeline = cls(setup)
         for layer, state in unpack(data, "model")["layers"].items():
             pipeline.models[layer].restore(state["model"])
+            pipeline.models[layer].self_taught = state["self-taught"]
             pipeline.seen[layer] = Counter(state["seen"])
             pipeline.calibrations[layer].weights, pipeline.calibrations[layer].records = state["calibration"]
         return pipeline

@@ -28,7 +28,10 @@ def teach_priority(words: np.ndarray, doubt: np.ndarray, lengths: np.ndarray) ->
     for place in range(min(PLANNED, len(heap))):
         while True:  # Gains only fall, so the first that is still ahead after an update is the best.
             sentence = heapq.heappop(heap)[1]
-            rows = starts[sentence] + np.unique(words[starts[sentence] :][: lengths[sentence]], return_index=True)[1]
+            rows = (
+                starts[sentence]
+                + np.unique(words[starts[sentence] :][: lengths[sentence]], return_index=True)[1]
+            )
             gain = float(worth[rows] @ left[words[rows]]) / (lengths[sentence] + OVERHEAD)
             if not heap or gain >= -heap[0][0]:
                 break
@@ -38,7 +41,9 @@ def teach_priority(words: np.ndarray, doubt: np.ndarray, lengths: np.ndarray) ->
     return np.asarray(priority)
 
 
-def sweep_priority(confidence: np.ndarray, is_open: np.ndarray, bars: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+def sweep_priority(
+    confidence: np.ndarray, is_open: np.ndarray, bars: np.ndarray, lengths: np.ndarray
+) -> np.ndarray:
     """[S]: about the share of a sentence's open values [L, T] that clear their bar [L, 1]."""
     owner = np.repeat(np.arange(len(lengths)), lengths)
     sure = np.bincount(owner, (confidence * (is_open & (confidence >= bars))).sum(0), len(lengths))

@@ -30,12 +30,19 @@ def _punctuation_ends(forms: Sequence[str], breaks: Sequence[int]) -> set[int]:
         following = forms[i + 1]
         if form in STOPS:
             previous = forms[i - 1]
-            shortened = (len(previous) == 1 and previous.isalpha()) or (previous.isdigit() and len(previous) < 3)
+            shortened = (len(previous) == 1 and previous.isalpha()) or (
+                previous.isdigit() and len(previous) < 3
+            )
             pending = pending or form != "." or not shortened
         elif form in PAUSES:
             pending = pending or i + 1 - start >= patience
-        closes = following in CLOSERS and not breaks[i] and (
-            following in ")]”’" or sum(f in CLOSERS or f == "„" for f in forms[max(start, i - LONGEST) : i]) % 2
+        closes = (
+            following in CLOSERS
+            and not breaks[i]
+            and (
+                following in ")]”’"
+                or sum(f in CLOSERS or f == "„" for f in forms[max(start, i - LONGEST) : i]) % 2
+            )
         )
         if pending and following not in STOPS and not closes and i > start:
             ends.add(start := i + 1)
@@ -49,7 +56,10 @@ def _cut(forms: Sequence[str], breaks: Sequence[int], start: int, end: int, long
     while end - start > longest:
         places = range(start + USUAL // 2, min(start + longest, end - SHORTEST) + 1)
         ideal = start + min(longest * 2 // 3, (end - start) // 2)
-        start = max(places, key=lambda i: (is_word(forms[i]), not is_word(forms[i - 1]), breaks[i - 1], -abs(i - ideal)))
+        start = max(
+            places,
+            key=lambda i: (is_word(forms[i]), not is_word(forms[i - 1]), breaks[i - 1], -abs(i - ideal)),
+        )
         ends.append(start)
     return [*ends, end]
 

@@ -45,4 +45,6 @@ def unbroken(form: str) -> str:
     """A word without its line breaks. A hyphen before a capital is part of the word."""
     if form.isalpha():
         return form
-    return _BREAKS.sub(lambda m: m["hyphen"] or "" if m["next"].isupper() and not form.isupper() else "", form)
+    return _BREAKS.sub(
+        lambda m: m["hyphen"] or "" if m["next"].isupper() and not form.isupper() else "", form
+    )

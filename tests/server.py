@@ -58,10 +58,22 @@ class Installation:
         }
 
     def run(self, *arguments):
-        return subprocess.run([sys.executable, ROOT / "manage.py", *arguments], env=self.environment, capture_output=True, text=True)
+        return subprocess.run(
+            [sys.executable, ROOT / "manage.py", *arguments],
+            env=self.environment,
+            capture_output=True,
+            text=True,
+        )
 
     def start(self, *arguments, **options):
-        process = subprocess.Popen([sys.executable, ROOT / "manage.py", *arguments], env=self.environment, stdout=subprocess.PIPE, text=True, start_new_session=True, **options)
+        process = subprocess.Popen(
+            [sys.executable, ROOT / "manage.py", *arguments],
+            env=self.environment,
+            stdout=subprocess.PIPE,
+            text=True,
+            start_new_session=True,
+            **options,
+        )
         self.processes.append(process)
         return process
 
@@ -87,7 +99,9 @@ class Installation:
 class Client:
     def __init__(self, url):
         self.url, self.token, self.cookies = url, "", http.cookiejar.CookieJar()
-        self.opener = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor(self.cookies))
+        self.opener = urllib.request.build_opener(
+            urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor(self.cookies)
+        )
 
     def get(self, path):
         return self.opener.open(self.url + path).read().decode()
@@ -106,20 +120,37 @@ class Client:
 
     def invite(self, project, role):
         colleague = Client(self.url)
-        colleague.join(self.secret(f"/projects/{project}/team/invite/", role=role).removeprefix(self.url), f"person{uuid.uuid4().hex[:5]}")
+        colleague.join(
+            self.secret(f"/projects/{project}/team/invite/", role=role).removeprefix(self.url),
+            f"person{uuid.uuid4().hex[:5]}",
+        )
         return colleague
 
     def api(self, method, path, **data):
         headers = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}
-        request = urllib.request.Request(f"{self.url}/api/v1/projects/{path}", json.dumps(data).encode() if data else None, headers, method=method)
+        request = urllib.request.Request(
+            f"{self.url}/api/v1/projects/{path}",
+            json.dumps(data).encode() if data else None,
+            headers,
+            method=method,
+        )
         response = self.opener.open(request)
         body = response.read()
-        return json.loads(body) if response.headers.get("Content-Type") == "application/json" else body.decode()
+        return (
+            json.loads(body) if response.headers.get("Content-Type") == "application/json" else body.decode()
+        )
 
     def project(self, text, layers=("norm", "pos"), language="", tagset="stts", name="Test", **options):
         project = self.api("POST", "", name=name, layers=layers, language=language, tagset=tagset)["id"]
         if text:
-            self.api("POST", f"{project}/documents/", text=text, title="Text", format="tsv" if text.startswith("form") else "text", **options)
+            self.api(
+                "POST",
+                f"{project}/documents/",
+                text=text,
+                title="Text",
+                format="tsv" if text.startswith("form") else "text",
+                **options,
+            )
         return project
 
     def finished(self, project, job):
@@ -130,7 +161,14 @@ class Client:
         return wait_for(ended)
 
     def trained(self, project):
-        wait_for(lambda: not any(job["kind"] == "retrain" and job["state"] in ("waiting", "running") for job in self.api("GET", f"{project}/jobs/")["results"]))
+        wait_for(
+            lambda: (
+                not any(
+                    job["kind"] == "retrain" and job["state"] in ("waiting", "running")
+                    for job in self.api("GET", f"{project}/jobs/")["results"]
+                )
+            )
+        )
 
     def export(self, project, **options):
         job = self.finished(project, self.api("POST", f"{project}/exports/", **{"format": "tsv"} | options))

@@ -15,13 +15,15 @@ class PersonalToken(TokenAuthentication):
     keyword = "Bearer"
 
     def authenticate_credentials(self, key: str) -> tuple[User, ApiToken]:
-        token = ApiToken.objects.select_related("user").filter(digest=digest(key), user__is_active=True).first()
+        token = (
+            ApiToken.objects.select_related("user").filter(digest=digest(key), user__is_active=True).first()
+        )
         if token is None:
             raise AuthenticationFailed("This token does not exist or has been revoked.")
         return token.user, token
 
 
-class PersonalTokenScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+class PersonalTokenScheme(OpenApiAuthenticationExtension):
     target_class = PersonalToken
     name = "token"
 

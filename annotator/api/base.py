@@ -1,7 +1,7 @@
 """What all endpoints share: the access rule, parsing and paging."""
 
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 from django.contrib.auth.models import User
 from rest_framework.generics import GenericAPIView
@@ -23,8 +23,7 @@ class Endpoint(GenericAPIView):
 
     @property
     def user(self) -> User:
-        user: User = self.request.user
-        return user
+        return cast(User, self.request.user)
 
     def parsed(self, serializer: type[Serializer], partial: bool = False) -> dict[str, Any]:
         parser = serializer(data=self.request.data, partial=partial)
@@ -32,8 +31,10 @@ class Endpoint(GenericAPIView):
         return dict(parser.validated_data)
 
     def paged(self, items: Any, present: Callable[[list[Any]], Any] | None = None) -> Response:
-        page = self.paginate_queryset(items)
-        return self.get_paginated_response(present(page) if present else self.get_serializer(page, many=True).data)
+        page = self.paginate_queryset(items) or []
+        return self.get_paginated_response(
+            present(page) if present else self.get_serializer(page, many=True).data
+        )
 
 
 class ProjectEndpoint(Endpoint):

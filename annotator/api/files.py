@@ -42,7 +42,11 @@ class Documents(ProjectEndpoint):
         files += [("text.txt", data.pop("text").encode())] if "text" in data else []
         if not files:
             raise ValidationError({"files": "Send files or a text."})
-        revises = get_object_or_404(self.project.documents, pk=data.pop("revises")).pk if "revises" in data else None
+        revises = (
+            get_object_or_404(self.project.documents, pk=data.pop("revises")).pk
+            if "revises" in data
+            else None
+        )
         job = uploads.stash(member=self.member, files=files, title=data.pop("title"), revises=revises)
         choices = ImportChoices(data.pop("guesses"), data.pop("tag_map", {}))
         return _started(uploads.start_import(job=job, options=ReadOptions(**data), choices=choices))

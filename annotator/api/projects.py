@@ -1,5 +1,7 @@
 """Projects, tagsets, models and statistics."""
 
+from typing import Any
+
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
@@ -58,7 +60,12 @@ class OneTag(ProjectEndpoint):
     def patch(self, request: Request, project_id: int, tag_id: int) -> Response:
         """Rename, retire or describe a tag. The name of another tag merges it into that one."""
         tag = get_object_or_404(self.project.tags, pk=tag_id)
-        now = {"name": tag.name, "definition": tag.definition, "guideline": tag.guideline, "retired": tag.state == Tag.State.RETIRED}
+        now: dict[str, Any] = {
+            "name": tag.name,
+            "definition": tag.definition,
+            "guideline": tag.guideline,
+            "retired": tag.state == Tag.State.RETIRED,
+        }
         wanted = now | self.parsed(shapes.TagChangeSerializer, partial=True)
         tags.change_tag(member=self.member, tag_id=tag.pk, **wanted)
         return Response(self.get_serializer(self.project.tags.get(name=cleaned(wanted["name"]))).data)
@@ -75,12 +82,22 @@ class Versions(ProjectEndpoint):
     def put(self, request: Request, project_id: int) -> Response:
         """Pin a version, or with null follow the newest again."""
         wanted = self.parsed(shapes.PinSerializer)["version"]
-        projects.pin_model(project=self.project, version=get_object_or_404(self.project.versions, pk=wanted) if wanted else None)
+        projects.pin_model(
+            project=self.project,
+            version=get_object_or_404(self.project.versions, pk=wanted) if wanted else None,
+        )
         return Response(status=204)
 
 
 class Statistics(ProjectEndpoint):
-    @extend_schema(parameters=[OpenApiParameter("layer"), OpenApiParameter("document", int), OpenApiParameter("person", int)], responses=dict)
+    @extend_schema(
+        parameters=[
+            OpenApiParameter("layer"),
+            OpenApiParameter("document", int),
+            OpenApiParameter("person", int),
+        ],
+        responses=dict,
+    )
     def get(self, request: Request, project_id: int) -> Response:
         """The dashboard's figures."""
         return Response(FilterForm(self.project, request.query_params).statistics().as_data())

@@ -1,5 +1,7 @@
 """The shapes of requests and answers."""
 
+from typing import Any
+
 from rest_framework import serializers as s
 
 from annotator.forms.editor import MAX_ID
@@ -12,7 +14,7 @@ from tagging.formats import FORMATS, WRITABLE
 from tagging.sentences import MODES
 
 
-def _id(**options: object) -> s.IntegerField:
+def _id(**options: Any) -> s.IntegerField:
     return s.IntegerField(min_value=0, max_value=MAX_ID, **options)
 
 
@@ -30,7 +32,19 @@ class ProjectSerializer(s.ModelSerializer):
 
     class Meta:
         model = Project
-        fields = ("id", "name", "language", "layers", "tagset", "starter", "method", "sweep_precision", "double_share", "guidelines", "credits")
+        fields = (
+            "id",
+            "name",
+            "language",
+            "layers",
+            "tagset",
+            "starter",
+            "method",
+            "sweep_precision",
+            "double_share",
+            "guidelines",
+            "credits",
+        )
         read_only_fields = ("tagset",)
 
 
@@ -85,7 +99,9 @@ class ValuesSerializer(s.Serializer):
 class TokenSerializer(ValuesSerializer):
     form = s.CharField()
     unsure = s.BooleanField()
-    suggestions = s.DictField(required=False, help_text="By layer, pairs of a value and its probability, the best first.")
+    suggestions = s.DictField(
+        required=False, help_text="By layer, pairs of a value and its probability, the best first."
+    )
 
 
 class SentenceSerializer(s.Serializer):
@@ -96,7 +112,7 @@ class SentenceSerializer(s.Serializer):
 class SaveSerializer(s.Serializer):
     revision = _id()
     queue = s.ChoiceField(["read", "teach", "audit"], default="read")
-    tokens = ValuesSerializer(many=True, max_length=1000)
+    tokens = s.ListField(child=ValuesSerializer(), max_length=1000)
 
 
 class HitSerializer(s.Serializer):
@@ -139,7 +155,7 @@ class PinSerializer(s.Serializer):
 
 
 class ChangeSerializer(s.ModelSerializer):
-    user = s.StringRelatedField()
+    user = s.CharField(source="user.username")
 
     class Meta:
         model = Change

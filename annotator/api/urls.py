@@ -26,7 +26,9 @@ in_project = [
     path("tag/", sentences.TagText.as_view(), name="api-tag-text"),
 ]
 # Swagger's page has a style sheet inline. Its script is a file of its own.
-docs = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(SpectacularSwaggerSplitView.as_view(url_name="api-schema"))
+docs = csp_update({"style-src": ["'self'", "'unsafe-inline'"]})(
+    SpectacularSwaggerSplitView.as_view(url_name="api-schema")
+)
 
 urlpatterns = [
     path("schema/", SpectacularAPIView.as_view(), name="api-schema"),

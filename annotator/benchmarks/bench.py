@@ -34,7 +34,9 @@ class Bench:
         return opening((s for file in cycle(files) for s in formats.read_file(file).sentences), self.size)
 
     def annotated(self, tokens: int, layers: tuple[str, ...] = LAYERS) -> list[Sentence]:
-        return [Sentence(s.forms, {layer: s.gold(layer) for layer in layers}) for s in opening(self.text, tokens)]
+        return [
+            Sentence(s.forms, {layer: s.gold(layer) for layer in layers}) for s in opening(self.text, tokens)
+        ]
 
     def partly_annotated(self, tokens: int, layers: tuple[str, ...] = LAYERS) -> list[Sentence]:
         gold = self.annotated(tokens, layers)
@@ -44,12 +46,23 @@ class Bench:
         (path := self.folder / name).write_bytes(formats.write(Document(sentences), "tsv"))
         return path
 
-    def report(self, interface: str, work: str, value: float, unit: str, megabytes: float | None = None) -> None:
-        row = {"interface": interface, "work": work, "tokens": self.size, "value": value, "unit": unit, "peak_mb": megabytes}
+    def report(
+        self, interface: str, work: str, value: float, unit: str, megabytes: float | None = None
+    ) -> None:
+        row = {
+            "interface": interface,
+            "work": work,
+            "tokens": self.size,
+            "value": value,
+            "unit": unit,
+            "peak_mb": megabytes,
+        }
         print(json.dumps(row), flush=True)
 
 
-def seconds(work: Callable[[], object], repeats: int = 1, clock: Callable[[], float] = time.perf_counter) -> float:
+def seconds(
+    work: Callable[[], object], repeats: int = 1, clock: Callable[[], float] = time.perf_counter
+) -> float:
     """The median."""
     times = []
     for _ in range(repeats):

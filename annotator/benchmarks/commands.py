@@ -10,7 +10,10 @@ GOLD_TOKENS = 11_000
 
 
 def run(bench: Bench) -> None:
-    text, output = bench.file("text.tsv", [sentence.bare() for sentence in bench.text]), bench.folder / "output.tsv"
+    text, output = (
+        bench.file("text.tsv", [sentence.bare() for sentence in bench.text]),
+        bench.folder / "output.tsv",
+    )
     gold = bench.file("gold.tsv", bench.annotated(GOLD_TOKENS, ("pos",)))
     del bench.text  # A child's peak memory starts from its parent's.
 
@@ -22,5 +25,10 @@ def run(bench: Bench) -> None:
     timed("convert TSV to CoNLL-U", "convert", text, "-o", bench.folder / "output.conllu")
     ours = timed("train and tag, tags only", "tag", text, "-o", output, "--train", gold)
     if bench.peer:
-        bench.report("command", "train and tag, tags only", measured([sys.executable, bench.peer, gold, text, output])[0] / ours, "× peer")
+        bench.report(
+            "command",
+            "train and tag, tags only",
+            measured([sys.executable, bench.peer, gold, text, output])[0] / ours,
+            "× peer",
+        )
     timed("tag four layers, starter on", "tag", text, "-o", output, "--language", "gmh")

@@ -25,8 +25,12 @@ from tagging.document import ReadOptions
 ANNOTATORS, PAUSE, ROUNDS, CONFIRMED = 20, 2.0, 15, 60
 CSRF = "a" * 32
 TIME_TO_PAINT = """() => { window.painted = new Promise((resolve) => {
-  addEventListener("keydown", ({ timeStamp }) => document.getElementById("sheet").addEventListener("htmx:afterSwap",
-    () => requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - timeStamp))), { once: true }), { once: true, capture: true });
+  const once = { once: true, capture: true };
+  addEventListener("keydown", ({ timeStamp }) => {
+    const afterPaint = () => setTimeout(() => resolve(performance.now() - timeStamp));
+    const sheet = document.getElementById("sheet");
+    sheet.addEventListener("htmx:afterSwap", () => requestAnimationFrame(afterPaint), once);
+  }, once);
 }); }"""
 
 
@@ -50,13 +54,20 @@ def _in_browser(url: str, path: str, session: str) -> list[float]:
         return times
 
 
-def _annotate(port: int, path: str, session: str, delay: float, gate: threading.Barrier) -> list[tuple[float, float]]:
+def _annotate(
+    port: int, path: str, session: str, delay: float, gate: threading.Barrier
+) -> list[tuple[float, float]]:
     """Milliseconds for each save, and until the next sentence has come. An error raises."""
     connection = http.client.HTTPConnection("127.0.0.1", port)
-    headers = {"Cookie": f"sessionid={session}; csrftoken={CSRF}", "X-CSRFToken": CSRF, "HX-Request": "true", "Content-Type": "application/x-www-form-urlencoded"}
+    headers = {
+        "Cookie": f"sessionid={session}; csrftoken={CSRF}",
+        "X-CSRFToken": CSRF,
+        "HX-Request": "true",
+        "Content-Type": "application/x-www-form-urlencoded",
+    }
 
     def fetch(path: str, data: dict[str, str] | None = None) -> str:
-        connection.request("POST" if data else "GET", path, data and urlencode(data), headers)
+        connection.request("POST" if data else "GET", path, urlencode(data) if data else None, headers)
         response = connection.getresponse()
         body = response.read().decode()
         assert response.status == (303 if data else 200), body
@@ -79,25 +90,42 @@ def run(bench: Bench) -> None:
     retrain(lead)
     project, path = lead.project, f"/projects/{lead.project.pk}/queues/read/"
     users = [User.objects.create(username=f"annotator{number}") for number in range(ANNOTATORS)]
-    Membership.objects.bulk_create(Membership(project=project, user=user, role=Role.ANNOTATOR) for user in users)
+    Membership.objects.bulk_create(
+        Membership(project=project, user=user, role=Role.ANNOTATOR) for user in users
+    )
     sessions, own = [_session(user) for user in users], _session(lead.user)
     upload = uploads.stash(member=lead, files=[("more.tsv", (bench.folder / "text.tsv").read_bytes())])
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    with subprocess.Popen([*MANAGE, "serve", "--port", str(port)], stdout=subprocess.PIPE) as server, ThreadPoolExecutor(ANNOTATORS) as pool:
+    with (
+        subprocess.Popen([*MANAGE, "serve", "--port", str(port)], stdout=subprocess.PIPE) as server,
+        ThreadPoolExecutor(ANNOTATORS) as pool,
+    ):
         try:
             assert server.stdout and server.stdout.readline()
             if find_spec("playwright") and shutil.which("chromium"):
                 times = pool.submit(_in_browser, f"http://127.0.0.1:{port}", path, own).result()
-                bench.report("browser", "Enter until the next sentence is painted, p95", float(np.percentile(times, 95)), "ms")
+                bench.report(
+                    "browser",
+                    "Enter until the next sentence is painted, p95",
+                    float(np.percentile(times, 95)),
+                    "ms",
+                )
             gate = threading.Barrier(ANNOTATORS + 1, timeout=120)
-            crowd = [pool.submit(_annotate, port, path, session, PAUSE * i / ANNOTATORS, gate) for i, session in enumerate(sessions)]
+            crowd = [
+                pool.submit(_annotate, port, path, session, PAUSE * i / ANNOTATORS, gate)
+                for i, session in enumerate(sessions)
+            ]
             gate.wait()
             scheduling.retrain(project, at_once=True)
             uploads.start_import(job=upload, options=ReadOptions(), choices=ImportChoices())
-            save, both = np.percentile([pair for annotator in crowd for pair in annotator.result()], 95, axis=0)
+            save, both = np.percentile(
+                [pair for annotator in crowd for pair in annotator.result()], 95, axis=0
+            )
         finally:
             server.terminate()
     bench.report("server", "20 annotators, retrain and import: save, p95", float(save), "ms")
-    bench.report("server", "20 annotators, retrain and import: save and next sentence, p95", float(both), "ms")
+    bench.report(
+        "server", "20 annotators, retrain and import: save and next sentence, p95", float(both), "ms"
+    )

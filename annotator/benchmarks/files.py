@@ -17,4 +17,9 @@ def run(bench: Bench) -> None:
 
         if kind != "xlsx" or bench.size < 900_000:  # A sheet has no room for more.
             bench.report("Python", f"write {kind}", seconds(write), "s")
-            bench.report("Python", f"read {kind}", seconds(partial(formats.read, bytes(data), "a", ReadOptions(kind))), "s")
+            bench.report(
+                "Python",
+                f"read {kind}",
+                seconds(partial(formats.read, bytes(data), "a", ReadOptions(kind))),
+                "s",
+            )

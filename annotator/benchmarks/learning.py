@@ -24,7 +24,10 @@ class Peer(Crf):
         for sentence in batch.sentences:
             padded = ["", "", *sentence.forms, "", ""]
             yield [
-                [*filter(None, features.own(form)), *(n for d, near in features.NEIGHBOURS.items() for n in near(padded[i + d]))]
+                [
+                    *filter(None, features.own(form)),
+                    *(n for d, near in features.NEIGHBOURS.items() for n in near(padded[i + d])),
+                ]
                 for i, form in enumerate(sentence.forms, 2)
             ]
 
@@ -55,4 +58,9 @@ def run(bench: Bench) -> None:
     bench.report("Python", "learn one sentence", 1000 * step, "ms")
     bench.report("Python", "learn one sentence", peer_training / step, "× crfsuite retrain")
     normalizer = Pipeline(make_setup(language="gmh", layers=["norm"]))
-    bench.report("Python", "normalize, starter on", bench.size / seconds(lambda: normalizer.fit([], bare).suggest(bare)), "tokens/s")
+    bench.report(
+        "Python",
+        "normalize, starter on",
+        bench.size / seconds(lambda: normalizer.fit([], bare).suggest(bare)),
+        "tokens/s",
+    )

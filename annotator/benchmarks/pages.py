@@ -52,10 +52,27 @@ def retrain(member: Membership) -> None:
 def confirmation(page: str) -> tuple[str, dict[str, str]]:
     """The request with which the editor accepts all suggestions on a page."""
     url, revision, queue, data = (
-        re.findall(pattern, page)[0] for pattern in ('data-url="(.*?)"', 'data-revision="(.*?)"', 'data-queue="(.*?)"', '"application/json">(.*?)</script>')
+        re.findall(pattern, page)[0]
+        for pattern in (
+            'data-url="(.*?)"',
+            'data-revision="(.*?)"',
+            'data-queue="(.*?)"',
+            '"application/json">(.*?)</script>',
+        )
     )
     offers = json.loads(data)["offers"].items()
-    answers = [[int(key.split(":")[0]), key.split(":")[1], o["value"], "accepted", o["value"], o["confidence"], o["known"]] for key, o in offers]
+    answers = [
+        [
+            int(key.split(":")[0]),
+            key.split(":")[1],
+            o["value"],
+            "accepted",
+            o["value"],
+            o["confidence"],
+            o["known"],
+        ]
+        for key, o in offers
+    ]
     return f"{url}confirm/", {"revision": revision, "queue": queue, "answers": json.dumps(answers)}
 
 
@@ -64,9 +81,19 @@ def _confirm_a_tenth(bench: Bench, member: Membership) -> None:
     corpus, tags = corpus_of(member.project), Batch(bench.text).gold("pos")
     for row in range(len(corpus.lengths) // 2, len(corpus.lengths) * 6 // 10):
         with recording(member.project, member.user, Change.Kind.SAVE, queue="read") as record:
-            for at, token in enumerate(member.project.tokens.filter(sentence=int(corpus.sentences["id"][row])), corpus.starts[row]):
+            for at, token in enumerate(
+                member.project.tokens.filter(sentence=int(corpus.sentences["id"][row])), corpus.starts[row]
+            ):
                 guess = corpus.words.words[corpus.tokens["pos_guess"][at]]
-                record.set_gold(token, "pos", tags[at], How.ACCEPTED, guess, float(corpus.tokens["pos_conf"][at]), bool(at % 5))
+                record.set_gold(
+                    token,
+                    "pos",
+                    tags[at],
+                    How.ACCEPTED,
+                    guess,
+                    float(corpus.tokens["pos_conf"][at]),
+                    bool(at % 5),
+                )
 
 
 def _editor(bench: Bench, client: Client, member: Membership, title: str) -> None:
@@ -98,20 +125,47 @@ def run(bench: Bench) -> None:
     def timed(interface: str, work: str, path: str) -> None:
         bench.report(interface, work, 1000 * seconds(partial(fetch, path), 15, time.thread_time), "ms")
 
-    pages = PAGES | {"editor page": "sentences/{}/", "reading view": f"texts/{project.documents[0].pk}/", "sweep": "sweep/"}
+    pages = PAGES | {
+        "editor page": "sentences/{}/",
+        "reading view": f"texts/{project.documents[0].pk}/",
+        "sweep": "sweep/",
+    }
     for work, path in pages.items():
         timed("page", work, f"/projects/{project.pk}/{path}")
-    for work, path in {"sentence": "sentences/{}/", "search": "search/?q=und", "statistics": "statistics/"}.items():
+    for work, path in {
+        "sentence": "sentences/{}/",
+        "search": "search/?q=und",
+        "statistics": "statistics/",
+    }.items():
         timed("API", work, f"/api/v1/projects/{project.pk}/{path}")
-    seen: dict[int, Any] = dict.fromkeys(corpus_of(project).tokens["id"][:: -max(1, bench.size // 4 // BULK_TOKENS)][:BULK_TOKENS].tolist(), "")
-    bench.report("service", "bulk edit of 5,000 tokens", seconds(partial(bulk.correct, member=member, layer="pos", value="NA", seen=seen)), "s")
+    seen: dict[int, Any] = dict.fromkeys(
+        corpus_of(project).tokens["id"][:: -max(1, bench.size // 4 // BULK_TOKENS)][:BULK_TOKENS].tolist(), ""
+    )
+    bench.report(
+        "service",
+        "bulk edit of 5,000 tokens",
+        seconds(partial(bulk.correct, member=member, layer="pos", value="NA", seen=seen)),
+        "s",
+    )
 
 
 def transfer(bench: Bench) -> None:
     call_command("migrate", verbosity=0)
-    member = projects.create_project(user=User.objects.create(username="lead"), name="Files", language="", layers=["norm", "pos"], tagset="hits")
+    member = projects.create_project(
+        user=User.objects.create(username="lead"),
+        name="Files",
+        language="",
+        layers=["norm", "pos"],
+        tagset="hits",
+    )
     file = bench.file("text.tsv", bench.annotated(bench.size, ("norm", "pos")))
     del bench.text
-    taken = seconds(lambda: import_documents(member=member, documents=[("Text", formats.read_file(file))], choices=ImportChoices()))
+    taken = seconds(
+        lambda: import_documents(
+            member=member, documents=[("Text", formats.read_file(file))], choices=ImportChoices()
+        )
+    )
     bench.report("service", "import TSV", taken, "s")
-    bench.report("service", "export TSV", seconds(partial(exporting.export, project=member.project, format="tsv")), "s")
+    bench.report(
+        "service", "export TSV", seconds(partial(exporting.export, project=member.project, format="tsv")), "s"
+    )

@@ -10,7 +10,9 @@ from pathlib import Path
 from tagging.errors import InputError
 
 
-def measured(command: Sequence[str | Path], environment: dict[str, str] | None = None) -> tuple[float, float | None, str]:
+def measured(
+    command: Sequence[str | Path], environment: dict[str, str] | None = None
+) -> tuple[float, float | None, str]:
     """Seconds, peak megabytes and output."""
     start = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:

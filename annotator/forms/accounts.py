@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from annotator.models import Project, Role
 
 
-class NewAccountForm(UserCreationForm):  # type: ignore[type-arg]
+class NewAccountForm(UserCreationForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["username"].help_text = _("Your colleagues see it beside your work. No spaces.")
@@ -33,8 +33,9 @@ class AssignmentForm(forms.Form):
 
     def __init__(self, project: Project, *args: Any) -> None:
         super().__init__(*args)
-        self.fields["member"].queryset = project.memberships.filter(role__gte=Role.ANNOTATOR).select_related("user")  # type: ignore[attr-defined]
-        self.fields["document"].queryset = project.documents  # type: ignore[attr-defined]
+        members = project.memberships.filter(role__gte=Role.ANNOTATOR).select_related("user")
+        fields: dict[str, Any] = self.fields
+        fields["member"].queryset, fields["document"].queryset = members, project.documents
 
 
 class DoubleShareForm(forms.Form):

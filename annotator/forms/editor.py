@@ -19,7 +19,15 @@ def id_field(required: bool = True) -> forms.IntegerField:
 
 def _answer(row: Any) -> Answer:
     match row:
-        case [int(token), str(layer), str(value), str(how), str(suggested), int() | float() | None as confidence, bool(known)]:
+        case [
+            int(token),
+            str(layer),
+            str(value),
+            str(how),
+            str(suggested),
+            int() | float() | None as confidence,
+            bool(known),
+        ]:
             if how in BY_HAND and 0 <= token <= MAX_ID and 0 <= (confidence or 0) <= 1:
                 return Answer(token, layer, value, how, suggested, confidence, known)
     raise forms.ValidationError(_("These values could not be read. Reload the page."))

@@ -21,8 +21,16 @@ ENCODINGS = [
     ("cp1251", _("Cyrillic (cp1251)")),
     ("cp1253", _("Greek (cp1253)")),
 ]
-SENTENCE_MODES = [("", _("as seems best")), ("punctuation", _("by punctuation")), ("line", _("by line, for verse")), ("length", _("by length"))]
-READINGS = [("edited", _("edited: expanded and corrected")), ("diplomatic", _("diplomatic: as in the source"))]
+SENTENCE_MODES = [
+    ("", _("as seems best")),
+    ("punctuation", _("by punctuation")),
+    ("line", _("by line, for verse")),
+    ("length", _("by length")),
+]
+READINGS = [
+    ("edited", _("edited: expanded and corrected")),
+    ("diplomatic", _("diplomatic: as in the source")),
+]
 TAG_COLUMNS = [("", _("UPOS, if there is one")), ("upos", "UPOS"), ("xpos", "XPOS")]
 DROP_TAG = " "
 
@@ -32,46 +40,78 @@ class ManyFiles(forms.ClearableFileInput):
 
 
 class UploadForm(forms.Form):
-    files = forms.Field(label=_("Files"), widget=ManyFiles, required=False, help_text=_("Plain text, Word, TSV, CSV, Excel, CoNLL-U, TEI, CorA-XML, TCF, vertical, word_TAG or PAGE XML. Several at once, or a ZIP."))
-    text = forms.CharField(label=_("Or paste a text"), widget=forms.Textarea({"rows": 8}), required=False, strip=False)
-    title = forms.CharField(label=_("Title"), max_length=200, required=False, help_text=_("By default, the file’s name."))
+    uploads = forms.Field(
+        label=_("Files"),
+        widget=ManyFiles,
+        required=False,
+        help_text=_(
+            "Plain text, Word, TSV, CSV, Excel, CoNLL-U, TEI, CorA-XML, TCF, vertical, "
+            "word_TAG or PAGE XML. Several at once, or a ZIP."
+        ),
+    )
+    text = forms.CharField(
+        label=_("Or paste a text"), widget=forms.Textarea({"rows": 8}), required=False, strip=False
+    )
+    title = forms.CharField(
+        label=_("Title"), max_length=200, required=False, help_text=_("By default, the file’s name.")
+    )
 
     def clean(self) -> None:
         data = self.cleaned_data
-        if not self.errors and not (data["files"] or data["text"].strip()):
+        if not self.errors and not (data["uploads"] or data["text"].strip()):
             raise forms.ValidationError(_("Choose a file or paste a text."))
 
 
 class ReadingForm(forms.Form):
     """How an upload is to be read."""
 
-    format = forms.ChoiceField(label=_("Format"), choices=[("", _("by the file’s name")), *((k, f.title) for k, f in FORMATS.items())], required=False)
+    format = forms.ChoiceField(
+        label=_("Format"),
+        choices=[("", _("by the file’s name")), *((k, f.title) for k, f in FORMATS.items())],
+        required=False,
+    )
     encoding = forms.ChoiceField(label=_("Encoding"), choices=ENCODINGS, required=False)
     sentences = forms.ChoiceField(label=_("Sentences"), choices=SENTENCE_MODES, required=False)
     reading = forms.ChoiceField(label=_("Reading"), choices=READINGS, required=False)
     tag_column = forms.ChoiceField(label=_("Tag"), choices=TAG_COLUMNS, required=False)
-    columns = forms.MultipleChoiceField(choices=[(name, name) for name in ("", "form", *LAYERS)], required=False)
+    columns = forms.MultipleChoiceField(
+        choices=[(name, name) for name in ("", "form", *LAYERS)], required=False
+    )
     labels = forms.ChoiceField(
         label=_("The labels in this file are"),
-        choices=[("gold", _("checked by people: the model learns from them")), ("guesses", _("another tool’s guesses: they are only offered"))],
+        choices=[
+            ("gold", _("checked by people: the model learns from them")),
+            ("guesses", _("another tool’s guesses: they are only offered")),
+        ],
         required=False,
     )
 
     def options(self) -> ReadOptions:
         data = {name: value for name, value in valid(self).items() if value and name != "labels"}
-        return ReadOptions(**data | {"columns": tuple(data.get("columns", ()))})
+        return ReadOptions(columns=tuple(data.pop("columns", ())), **data)
 
     def choices(self, data: QueryDict) -> ImportChoices:
         pairs = zip(data.getlist("unknown"), data.getlist("becomes"), strict=False)
-        return ImportChoices(valid(self)["labels"] == "guesses", {tag: target.strip() for tag, target in pairs if target})
+        return ImportChoices(
+            valid(self)["labels"] == "guesses", {tag: target.strip() for tag, target in pairs if target}
+        )
 
 
 class ExportForm(forms.Form):
-    document: "forms.ModelChoiceField[Any]" = forms.ModelChoiceField(None, label=_("Text"), required=False, empty_label=_("all texts"))
-    format = forms.ChoiceField(label=_("Format"), choices=[(name, FORMATS[name].title) for name in WRITABLE], help_text=_("An edition that was imported as TEI comes back as the same file, annotated."))
+    document: "forms.ModelChoiceField[Any]" = forms.ModelChoiceField(
+        None, label=_("Text"), required=False, empty_label=_("all texts")
+    )
+    format = forms.ChoiceField(
+        label=_("Format"),
+        choices=[(name, FORMATS[name].title) for name in WRITABLE],
+        help_text=_("An edition that was imported as TEI comes back as the same file, annotated."),
+    )
     completed = forms.TypedChoiceField(
         label=_("Values"),
-        choices=[(0, _("confirmed work only")), (1, _("completed by the model, with each of its values marked"))],
+        choices=[
+            (0, _("confirmed work only")),
+            (1, _("completed by the model, with each of its values marked")),
+        ],
         coerce=lambda value: value == "1",
         widget=forms.RadioSelect,
         initial=0,

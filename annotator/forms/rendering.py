@@ -15,5 +15,10 @@ class Renderer(TemplatesSetting):
 def valid(form: forms.BaseForm) -> dict[str, Any]:
     """For forms that are not shown again with their errors."""
     if not form.is_valid():
-        raise InputError(" ".join(f"{form[name].label}: {e[0]}" if name in form.fields else str(e[0]) for name, e in form.errors.items()))
+        raise InputError(
+            " ".join(
+                f"{form[name].label}: {e[0]}" if name in form.fields else str(e[0])
+                for name, e in form.errors.items()
+            )
+        )
     return form.cleaned_data

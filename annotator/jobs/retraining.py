@@ -34,7 +34,9 @@ def prepared_setup(task: Run, method: str = "") -> Setup:
     return setup
 
 
-def train(task: Run, corpus: Corpus, method: str, verdict: str, progress: Callable[[float], None], **fields: Any) -> Pipeline:
+def train(
+    task: Run, corpus: Corpus, method: str, verdict: str, progress: Callable[[float], None], **fields: Any
+) -> Pipeline:
     """Trains on all gold and publishes the model."""
     project, setup = task.project, prepared_setup(task, method)
     gold = corpus.gold(project.layers)[1]
@@ -83,15 +85,21 @@ def _suggest(task: Run, corpus: Corpus, pipeline: Pipeline) -> None:
 
 def _rank(project: Project, corpus: Corpus, pipeline: Pipeline) -> None:
     tokens, unfinished = corpus.tokens, ~corpus.done(project.layers)
-    open_values = np.array([(tokens[layer] == 0) & unfinished[corpus.sentence_of] for layer in project.layers])
+    open_values = np.array(
+        [(tokens[layer] == 0) & unfinished[corpus.sentence_of] for layer in project.layers]
+    )
     confidence = np.array([tokens[f"{layer}_conf"] for layer in project.layers])
     words = distinct(corpus.words.view("skeleton"))[1][tokens["form"]]
-    corpus.sentences["teach"][:] = queues.teach_priority(words, ((1 - confidence) * open_values).sum(0), corpus.lengths)
+    corpus.sentences["teach"][:] = queues.teach_priority(
+        words, ((1 - confidence) * open_values).sum(0), corpus.lengths
+    )
     bars = np.array([[pipeline.sweep_bar(layer, project.sweep_precision)] for layer in project.layers])
     corpus.sentences["sweep"][:] = queues.sweep_priority(confidence, open_values, bars, corpus.lengths)
     tags = corpus.shown("pos")
     is_word = corpus.words.view("is_word").astype(bool)[tokens["form"]]
-    tokens["opens"][:] = boundaries.chances(words, tags, is_word, corpus.lengths, corpus.sentences["confirmed"] > 0)
+    tokens["opens"][:] = boundaries.chances(
+        words, tags, is_word, corpus.lengths, corpus.sentences["confirmed"] > 0
+    )
 
 
 def retrain(task: Run) -> None:
@@ -107,7 +115,16 @@ def retrain(task: Run) -> None:
     project.jobs.filter(kind=Job.Kind.RETRAIN, state__in=(Job.State.DONE, Job.State.FAILED)).delete()
     task.finish({})
     tagged = np.count_nonzero(corpus.teaching("pos"))
-    tried = project.versions.filter(generation=project.generation).exclude(trial={}).values_list("trial", flat=True).last()
+    tried = (
+        project.versions.filter(generation=project.generation)
+        .exclude(trial={})
+        .values_list("trial", flat=True)
+        .last()
+    )
     # Another trial is worth its time once the gold has grown by a quarter.
-    if project.method == "default" and "pos" in project.layers and tagged >= max(MIN_CHALLENGE_TOKENS, 1.25 * tried["tagged"] if tried else 0):
+    if (
+        project.method == "default"
+        and "pos" in project.layers
+        and tagged >= max(MIN_CHALLENGE_TOKENS, 1.25 * tried["tagged"] if tried else 0)
+    ):
         scheduling.when_idle(project, Job.Kind.CHALLENGE)

@@ -65,7 +65,10 @@ class Run:
             self._reported = time.monotonic()
             if not self.row.update(progress=self.job.progress):
                 raise StoppedError
-            if self.job.kind == Job.Kind.CHALLENGE and self.project.changes.filter(when__gt=self.job.due - LEASE).exists():
+            if (
+                self.job.kind == Job.Kind.CHALLENGE
+                and self.project.changes.filter(when__gt=self.job.due - LEASE).exists()
+            ):
                 raise YieldedError
 
     def finish(self, result: dict[str, Any], file: str = "") -> None:
@@ -77,13 +80,19 @@ class Run:
 def _claim(job_id: int) -> Job | None:
     now = timezone.now()
     with transaction.atomic():
-        job = Job.objects.select_related("project").filter(pk=job_id, state=Job.State.WAITING, due__lte=now).first()
+        job = (
+            Job.objects.select_related("project")
+            .filter(pk=job_id, state=Job.State.WAITING, due__lte=now)
+            .first()
+        )
         if job is None:
             return None
         lock(job.project)
         if job.kind in EXCLUSIVE and job.project.jobs.filter(kind=job.kind, state=Job.State.RUNNING).exists():
             return None
-        if not Job.objects.filter(pk=job_id, state=Job.State.WAITING).update(state=Job.State.RUNNING, due=now + LEASE, attempts=F("attempts") + 1):
+        if not Job.objects.filter(pk=job_id, state=Job.State.WAITING).update(
+            state=Job.State.RUNNING, due=now + LEASE, attempts=F("attempts") + 1
+        ):
             return None
     job.refresh_from_db()
     return job
@@ -116,13 +125,18 @@ def run(job_id: int) -> None:
     except StoppedError:
         pass
     except YieldedError:
-        task.row.update(state=Job.State.WAITING, attempts=0, due=timezone.now() + timedelta(seconds=settings.IDLE_SECONDS))
+        task.row.update(
+            state=Job.State.WAITING, attempts=0, due=timezone.now() + timedelta(seconds=settings.IDLE_SECONDS)
+        )
     except InputError as error:
         task.row.update(state=Job.State.FAILED, error=str(error))
     except Exception as error:
         logger.exception("Job %s (%s) failed", job.pk, job.kind)
         unexpected = _("Something unexpected went wrong. The server’s log has the details.")
-        task.row.update(state=Job.State.FAILED, error=storage_failure() if isinstance(error, OSError | OperationalError) else unexpected)
+        task.row.update(
+            state=Job.State.FAILED,
+            error=storage_failure() if isinstance(error, OSError | OperationalError) else unexpected,
+        )
 
 
 def overdue() -> list[int]:
@@ -132,14 +146,20 @@ def overdue() -> list[int]:
         if job.attempts < MAX_ATTEMPTS:
             Run(job).row.update(state=Job.State.WAITING)
         else:
-            Run(job).row.update(state=Job.State.FAILED, error=_("The worker stopped three times during this job."))
+            Run(job).row.update(
+                state=Job.State.FAILED, error=_("The worker stopped three times during this job.")
+            )
             remove_leftovers(job.project, job.pk)
-    return list(Job.objects.filter(state=Job.State.WAITING, due__lte=now).order_by("due").values_list("pk", flat=True))
+    return list(
+        Job.objects.filter(state=Job.State.WAITING, due__lte=now).order_by("due").values_list("pk", flat=True)
+    )
 
 
 def tidy() -> None:
     """Old uploads, exports and jobs go. The results that a page still shows stay."""
-    old = Job.objects.filter(created__lt=timezone.now() - KEPT).exclude(state__in=(Job.State.WAITING, Job.State.RUNNING))
+    old = Job.objects.filter(created__lt=timezone.now() - KEPT).exclude(
+        state__in=(Job.State.WAITING, Job.State.RUNNING)
+    )
     for job in old.exclude(kind__in=(Job.Kind.COMPARE, Job.Kind.MISTAKES)).select_related("project"):
         remove_leftovers(job.project, job.pk)
         media.remove(job.project, job.file)

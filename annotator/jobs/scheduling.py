@@ -56,7 +56,13 @@ def dispatch(job: Job, here: bool = False) -> None:
         transaction.on_commit(partial(wake, job.pk))
 
 
-def start(project: Project, kind: str, user: User | None = None, parameters: dict[str, Any] | None = None, here: bool = False) -> Job:
+def start(
+    project: Project,
+    kind: str,
+    user: User | None = None,
+    parameters: dict[str, Any] | None = None,
+    here: bool = False,
+) -> Job:
     """If the same job is already under way, that is the one returned."""
     fields = {"kind": kind, "user": user, "parameters": parameters or {}}
     job = project.jobs.filter(state__in=ACTIVE, **fields).first() or project.jobs.create(**fields)

@@ -28,7 +28,10 @@ def compare(task: Run) -> None:
     setup = replace(prepared_setup(task), layers=("pos",), warm_start=b"")
     # The outside taggers know German, and only tagsets that theirs map to.
     outside = setup.tagset and setup.language in ("de", "gmh")
-    methods = ["default", *(m for m in PAPER_TAGGERS if outside or not m.startswith(("transfer", "tri", "stack")))]
+    methods = [
+        "default",
+        *(m for m in PAPER_TAGGERS if outside or not m.startswith(("transfer", "tri", "stack"))),
+    ]
     splits = experiments.monte_carlo(gold, SPLITS)
     comparison = experiments.compare(setup, methods, splits, corpus.raw(COMPARED_RAW_TOKENS), task.progress)
     task.finish(comparison.summary() | {"sentences": len(gold), "splits": SPLITS})

@@ -150,7 +150,9 @@ class Corpus:
         return Corpus(tokens, {name: v[order] for name, v in sentences.items()}, self.words, self.marks)
 
     def copy(self) -> "Corpus":
-        tokens, sentences = ({k: v.copy() for k, v in table.items()} for table in (self.tokens, self.sentences))
+        tokens, sentences = (
+            {k: v.copy() for k, v in table.items()} for table in (self.tokens, self.sentences)
+        )
         twin = Corpus(tokens, sentences, self.words, self.marks)
         twin.change_id = self.change_id
         return twin
@@ -158,11 +160,18 @@ class Corpus:
     def save(self) -> bytes:
         views = {name: self.words.view(name).tolist() for name in ("plain", "skeleton", "is_word")}
         words = {"words": list(self.words.words), "views": views, "marks": self.marks.words}
-        return pack({"tokens": self.tokens, "sentences": self.sentences, "change": self.change_id} | words, "survey")
+        return pack(
+            {"tokens": self.tokens, "sentences": self.sentences, "change": self.change_id} | words, "survey"
+        )
 
     @classmethod
     def load(cls, data: bytes) -> "Corpus":
         state = unpack(data, "survey")
-        corpus = cls(state["tokens"], state["sentences"], Vocabulary(state["words"], state["views"]), Vocabulary(state["marks"]))
+        corpus = cls(
+            state["tokens"],
+            state["sentences"],
+            Vocabulary(state["words"], state["views"]),
+            Vocabulary(state["marks"]),
+        )
         corpus.change_id = state["change"]
         return corpus

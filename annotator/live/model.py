@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 from django.db import connection
 
@@ -53,14 +54,17 @@ def _load(project: Project, version: ModelVersion | None) -> Live:
             pipeline = Pipeline.load(media.path(project, version.file).read_bytes(), setup)
         except (OSError, InputError):
             logger.warning("The model %s of %s is damaged and will be rebuilt", version, project)
-            project.versions.filter(pk=version.pk).update(file="", verdict=ModelVersion.Verdict.DAMAGED, pinned=False)
+            project.versions.filter(pk=version.pk).update(
+                file="", verdict=ModelVersion.Verdict.DAMAGED, pinned=False
+            )
             media.remove(project, version.file)
             scheduling.retrain(project, at_once=True)
             return _load(project, current_version(project))
     return Live(pipeline, _origin(project, version), base, base)
 
 
-def _news(project: Project, live: Live) -> list[tuple[int, int | None, int | None, list[dict[str, list[str]]]]]:
+def _news(project: Project, live: Live) -> list[tuple[int, Any, Any, Any]]:
+    """Each change since: its id, what it undoes, what has undone it, and its lessons."""
     later = Change.objects.filter(project=project, pk__gt=live.last_change).order_by("-pk")
     return list(later.values_list("pk", "undoes", "undone_by", "lessons")[:MAX_REPLAYED])[::-1]
 

@@ -26,7 +26,9 @@ def starter_of(project: Project) -> Starter | None:
 
 def active_tags(project: Project) -> dict[str, str]:
     """With their definitions."""
-    return dict(project.tag_set.filter(state=Tag.State.ACTIVE).order_by("name").values_list("name", "definition"))
+    return dict(
+        project.tag_set.filter(state=Tag.State.ACTIVE).order_by("name").values_list("name", "definition")
+    )
 
 
 def setup_of(project: Project, method: str = "") -> Setup:

@@ -18,24 +18,43 @@ from tagging.errors import InputError
 FILE = "survey"
 MARKS = [f"{layer}_mark" for layer in LAYERS]
 TOKEN_COLUMNS = ["id", "sentence", "position", "unsure", "form", *LAYERS, *MARKS]
-SENTENCE_COLUMNS = {"id": np.int64, "document": np.int64, "position": float, "review": np.int8, "confirmed": np.uint8}
+SENTENCE_COLUMNS = {
+    "id": np.int64,
+    "document": np.int64,
+    "position": float,
+    "review": np.int8,
+    "confirmed": np.uint8,
+}
 
 CORPORA: Cache[tuple[int, Corpus]] = Cache(6)
 
 
-def _read(queries: list[tuple[QuerySet[Sentence], QuerySet[Token]]], words: Vocabulary, marks: Vocabulary) -> Corpus:
+def _read(
+    queries: list[tuple[QuerySet[Sentence], QuerySet[Token]]], words: Vocabulary, marks: Vocabulary
+) -> Corpus:
     def column(name: str, values: tuple[Any, ...]) -> np.ndarray:
         if name in MARKS:
             return marks.number(values)
-        return words.number(values) if name in ("form", *LAYERS) else np.array(values, bool if name == "unsure" else np.int64)
+        return (
+            words.number(values)
+            if name in ("form", *LAYERS)
+            else np.array(values, bool if name == "unsure" else np.int64)
+        )
 
     found, blocks = [], [[column(name, ()) for name in TOKEN_COLUMNS]]
     for sentence_query, token_query in queries:
-        found += [(*row[:-1], layer_bits(row[-1].split())) for row in sentence_query.values_list(*SENTENCE_COLUMNS)]
+        found += [
+            (*row[:-1], layer_bits(row[-1].split())) for row in sentence_query.values_list(*SENTENCE_COLUMNS)
+        ]
         for rows in raw_rows(token_query.order_by().values_list(*TOKEN_COLUMNS)):
-            blocks.append([column(*pair) for pair in zip(TOKEN_COLUMNS, zip(*rows, strict=True), strict=True)])
+            blocks.append(
+                [column(*pair) for pair in zip(TOKEN_COLUMNS, zip(*rows, strict=True), strict=True)]
+            )
     found.sort(key=lambda row: row[1:3])
-    sentences: Table = {name: np.array([row[i] for row in found], kind) for i, (name, kind) in enumerate(SENTENCE_COLUMNS.items())}
+    sentences: Table = {
+        name: np.array([row[i] for row in found], kind)
+        for i, (name, kind) in enumerate(SENTENCE_COLUMNS.items())
+    }
     tokens: Table = dict(zip(TOKEN_COLUMNS, map(np.concatenate, zip(*blocks, strict=True)), strict=True))
     # A change between the two queries can leave strays. Its entry in the log will mend them.
     owner = Finder(sentences["id"])(tokens.pop("sentence"))
@@ -61,16 +80,35 @@ def _from_database(project: Project) -> Corpus:
 
 
 def _caught_up(project: Project, corpus: Corpus) -> Corpus:
-    changes = list(project.changes.filter(pk__gt=corpus.change_id).values_list("pk", "sweeping", "documents", "sentences"))
+    changes = list(
+        project.changes.filter(pk__gt=corpus.change_id).values_list(
+            "pk", "sweeping", "documents", "sentences"
+        )
+    )
     if not changes:
         return corpus
     documents = sorted({d for _, sweeping, ids, _ in changes if sweeping for d in ids})
     sentences = sorted({s for *_, ids in changes for s in ids})
     if documents:
-        part = _read([(project.sentences.filter(document__in=documents), project.tokens.filter(document__in=documents))], corpus.words, corpus.marks)
+        part = _read(
+            [
+                (
+                    project.sentences.filter(document__in=documents),
+                    project.tokens.filter(document__in=documents),
+                )
+            ],
+            corpus.words,
+            corpus.marks,
+        )
         corpus = corpus.with_part(part, np.flatnonzero(np.isin(corpus.sentences["document"], documents)))
     if sentences:
-        queries = [(Sentence.objects.filter(pk__in=ids, document__visible=True), Token.objects.filter(sentence__in=ids)) for ids in chunks(sentences)]
+        queries = [
+            (
+                Sentence.objects.filter(pk__in=ids, document__visible=True),
+                Token.objects.filter(sentence__in=ids),
+            )
+            for ids in chunks(sentences)
+        ]
         rows = corpus.find_sentences(sentences)
         corpus = corpus.with_part(_read(queries, corpus.words, corpus.marks), rows[rows >= 0])
     corpus.change_id = max(pk for pk, *_ in changes)

@@ -11,7 +11,13 @@ from django.utils.translation import gettext_lazy as _
 if TYPE_CHECKING:
     from annotator.models.texts import Document, Sentence, Token
 
-LAYER_NAMES = {"form": _("form"), "norm": _("norm"), "pos": _("tag"), "lemma": _("lemma"), "morph": _("morph")}
+LAYER_NAMES = {
+    "form": _("form"),
+    "norm": _("norm"),
+    "pos": _("tag"),
+    "lemma": _("lemma"),
+    "morph": _("morph"),
+}
 
 
 class Role(models.IntegerChoices):

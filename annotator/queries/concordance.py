@@ -34,7 +34,9 @@ def state_at(corpus: Corpus, layer: str, row: int) -> tuple[str, str]:
     if tokens[layer][row]:
         swept = how_of(corpus.marks.words[tokens[f"{layer}_mark"][row]]) == How.SWEPT
         return corpus.words.words[tokens[layer][row]], "swept" if swept else "confirmed"
-    return corpus.words.words[tokens[f"{layer}_guess"][row]], "suggested" if tokens[f"{layer}_conf"][row] >= DOUBTFUL else "doubtful"
+    return corpus.words.words[tokens[f"{layer}_guess"][row]], "suggested" if tokens[f"{layer}_conf"][
+        row
+    ] >= DOUBTFUL else "doubtful"
 
 
 def hit_at(corpus: Corpus, layers: list[str], row: int) -> Hit:
@@ -43,9 +45,19 @@ def hit_at(corpus: Corpus, layers: list[str], row: int) -> Hit:
     low, high = max(0, row - CONTEXT), row + CONTEXT + 1
     inside = corpus.document_of[low:high] == document
     forms = corpus.words.text(corpus.tokens["form"][low:high] * inside)
-    left, right = (running([form for form in side if form]) for side in (forms[: row - low], forms[row - low + 1 :]))
+    left, right = (
+        running([form for form in side if form]) for side in (forms[: row - low], forms[row - low + 1 :])
+    )
     values = {layer: state_at(corpus, layer, row) for layer in layers}
-    return Hit(int(corpus.tokens["id"][row]), int(corpus.sentences["id"][sentence]), int(document), left, forms[row - low], right, values)
+    return Hit(
+        int(corpus.tokens["id"][row]),
+        int(corpus.sentences["id"][sentence]),
+        int(document),
+        left,
+        forms[row - low],
+        right,
+        values,
+    )
 
 
 def hits_for_tokens(project: Project, token_ids: list[int]) -> dict[int, Hit]:
@@ -103,4 +115,7 @@ class Concordance:
     def counts(self, column: str, limit: int = 12) -> list[tuple[str, int]]:
         counts = np.bincount(self._near(column, 0), minlength=1)
         used = np.flatnonzero(counts)
-        return [(self.corpus.words.words[i], int(counts[i])) for i in used[np.argsort(-counts[used], kind="stable")[:limit]]]
+        return [
+            (self.corpus.words.words[i], int(counts[i]))
+            for i in used[np.argsort(-counts[used], kind="stable")[:limit]]
+        ]

@@ -71,26 +71,55 @@ class Sheet:
 
 def place_of(token: Token) -> str:
     page, line = token.extra.get(PAGE), token.extra.get(LINE)
-    return ", ".join(filter(None, [page and _("page %(page)s") % {"page": page}, line and _("line %(line)s") % {"line": line}]))
+    return ", ".join(
+        filter(
+            None, [page and _("page %(page)s") % {"page": page}, line and _("line %(line)s") % {"line": line}]
+        )
+    )
 
 
 def _value(token: Token, layer: str, own: str | None, offer: Offer | None, confirmed: bool) -> Value:
     if own is not None:
         return Value(layer, own, "confirmed", offer)
     if token.value(layer) or confirmed:
-        return Value(layer, token.value(layer), "swept" if how_of(token.mark(layer)) == How.SWEPT else "confirmed", offer)
-    return Value(layer, offer.value if offer else "", "suggested" if offer and offer.confidence >= DOUBTFUL else "doubtful", offer)
+        return Value(
+            layer,
+            token.value(layer),
+            "swept" if how_of(token.mark(layer)) == How.SWEPT else "confirmed",
+            offer,
+        )
+    return Value(
+        layer,
+        offer.value if offer else "",
+        "suggested" if offer and offer.confidence >= DOUBTFUL else "doubtful",
+        offer,
+    )
 
 
 def sheet_of(member: Membership, sentence: Sentence, blind: bool = False) -> Sheet:
-    project, tokens, own = member.project, list(sentence.tokens.all()), own_annotation(sentence, member.user_id)
+    project, tokens, own = (
+        member.project,
+        list(sentence.tokens.all()),
+        own_annotation(sentence, member.user_id),
+    )
     mine = {key: answer.value for key, answer in answers_of(own).items()} if sentence.unsettled else {}
     tags, confirmed = active_tags(project), sentence.confirmed.split()
     if blind:
-        words = [Word(token, [Value(layer, "", "doubtful", None) for layer in project.layers]) for token in tokens]
+        words = [
+            Word(token, [Value(layer, "", "doubtful", None) for layer in project.layers]) for token in tokens
+        ]
     else:
         offers = suggest(project, tokens, mine, tags)
-        words = [Word(t, [_value(t, k, mine.get((t.pk, k)), offers.get((t.pk, k)), k in confirmed) for k in project.layers]) for t in tokens]
+        words = [
+            Word(
+                t,
+                [
+                    _value(t, k, mine.get((t.pk, k)), offers.get((t.pk, k)), k in confirmed)
+                    for k in project.layers
+                ],
+            )
+            for t in tokens
+        ]
     names = {layer: layer_name(layer) for layer in project.layers}
     for value in (value for word in words for value in word.values):
         value.name = names[value.layer]
@@ -113,9 +142,11 @@ def _set_in_context(sheet: Sheet, corpus: Corpus) -> None:
         sheet.before = int(corpus.sentences["id"][row - 1]), running(forms(row - 1)[-CONTEXT_TOKENS:])
     if row + 1 < end:
         sheet.after = int(corpus.sentences["id"][row + 1]), running(forms(row + 1)[:CONTEXT_TOKENS])
-        sheet.runs_on = not sheet.sentence.confirmed and 0 <= corpus.tokens["opens"][start + len(sheet.words)] < 0.05  # noqa: PLR2004
+        sheet.runs_on = (
+            not sheet.sentence.confirmed and 0 <= corpus.tokens["opens"][start + len(sheet.words)] < 0.05
+        )
     for i, word in enumerate(sheet.words):
-        word.opens = bool(i and not sheet.sentence.confirmed and corpus.tokens["opens"][start + i] > 0.5)  # noqa: PLR2004
+        word.opens = bool(i and not sheet.sentence.confirmed and corpus.tokens["opens"][start + i] > 0.5)
         sheet.counts[word.token.pk] = int(corpus.form_counts[corpus.tokens["form"][start + i]])
 
 
@@ -131,12 +162,17 @@ def reason(sheet: Sheet, queue: str) -> str:
     if all(value.state == "confirmed" for word in sheet.words for value in word.values):
         return _("This sentence is confirmed. You can still change it.")
     if queue != Queue.TEACH or not doubted:
-        return _("Next in the order of the text.") if queue == Queue.READ else _("The next open sentence. The model has no doubts here.")
+        return (
+            _("Next in the order of the text.")
+            if queue == Queue.READ
+            else _("The next open sentence. The model has no doubts here.")
+        )
     token = max(doubted, key=lambda token: sheet.counts.get(token.pk, 0))
     count = sheet.counts.get(token.pk, 1)
     return ngettext(
         "Proposed because the model is unsure of %(doubts)s of its words, such as “%(form)s”.",
-        "Proposed because the model is unsure of %(doubts)s of its words, such as “%(form)s”, which occurs %(count)s times.",
+        "Proposed because the model is unsure of %(doubts)s of its words, such as “%(form)s”, "
+        "which occurs %(count)s times.",
         count,
     ) % {"doubts": len(doubted), "form": token.form, "count": count}
 
@@ -166,12 +202,24 @@ class Correction:
 
 def corrections_to_offer(project: Project, change_id: int) -> list[Correction]:
     """What a save has corrected, where the same form still shows another value."""
-    edits = Change(pk=change_id).edits.filter(change__project=project, field__in=project.layers).exclude(new_mark__startswith=How.ACCEPTED)
-    corrected = [row for row in edits.values_list("target", "field", "new", "old", "suggested") if row[2] and (row[3] or row[4]) not in ("", row[2])]
+    edits = (
+        Change(pk=change_id)
+        .edits.filter(change__project=project, field__in=project.layers)
+        .exclude(new_mark__startswith=How.ACCEPTED)
+    )
+    corrected = [
+        row
+        for row in edits.values_list("target", "field", "new", "old", "suggested")
+        if row[2] and (row[3] or row[4]) not in ("", row[2])
+    ]
     corpus, found = corpus_of(project), {}
-    for (token, layer, value, *_rest), row in zip(corrected[:8], corpus.find_tokens([edit[0] for edit in corrected[:8]]), strict=True):
+    for (token, layer, value, *_rest), row in zip(
+        corrected[:8], corpus.find_tokens([edit[0] for edit in corrected[:8]]), strict=True
+    ):
         if row >= 0:
             form = corpus.tokens["form"][row]
-            if others := np.count_nonzero(corpus.tokens[layer][corpus.tokens["form"] == form] != corpus.tokens[layer][row]):
+            if others := np.count_nonzero(
+                corpus.tokens[layer][corpus.tokens["form"] == form] != corpus.tokens[layer][row]
+            ):
                 found[form, layer] = Correction(token, corpus.words.words[form], layer, value, int(others))
     return list(found.values())[:MAX_OFFERS]

@@ -47,7 +47,9 @@ def _add_table(preview: Preview, data: bytes, options: ReadOptions) -> None:
     else:
         from tagging.formats import delimited  # noqa: PLC0415
 
-        top = list(islice(delimited.split_rows(data, options, headless=True), table.HEADER_WITHIN + SHOWN_ROWS))
+        top = list(
+            islice(delimited.split_rows(data, options, headless=True), table.HEADER_WITHIN + SHOWN_ROWS)
+        )
     at = table.find_header(top)
     rows = [row for row in top[at or 0 :] if any(row)][:SHOWN_ROWS]
     width = min(max(map(len, rows), default=0), 20)
@@ -70,14 +72,24 @@ def preview_of(job: Job, options: ReadOptions) -> Preview:
         return preview
     parts = [sentences_to_import(document) for _, document in documents]
     sentences = [sentence for part in parts for sentence in part]
-    preview.documents = [(title, len(document), len(part)) for (title, document), part in zip(documents, parts, strict=True)]
+    preview.documents = [
+        (title, len(document), len(part)) for (title, document), part in zip(documents, parts, strict=True)
+    ]
     preview.sample, preview.layers = sentences[:SHOWN_SENTENCES], layers_of(sentences)
-    preview.other_columns = [name for name in bundle.merged([d for _, d in documents]).column_names if name not in table.NAMES]
+    preview.other_columns = [
+        name for name in bundle.merged([d for _, d in documents]).column_names if name not in table.NAMES
+    ]
     known = {"", *job.project.tags.values_list("name", flat=True)}
     tags = Counter(tag for sentence in sentences for tag in sentence.columns.get("pos", ()))
-    preview.unknown_tags = [pair for pair in tags.most_common() if pair[0] not in known and "pos" in job.project.layers]
-    preview.accented = list(dict.fromkeys(islice((f for s in sentences for f in s.forms if not f.isascii()), 200)))[:14]
-    preview.garbled = bool(_GARBLED.search(" ".join(f for s in sentences[:500] for f in s.forms).replace("Ã ", "Ã")))
+    preview.unknown_tags = [
+        pair for pair in tags.most_common() if pair[0] not in known and "pos" in job.project.layers
+    ]
+    preview.accented = list(
+        dict.fromkeys(islice((f for s in sentences for f in s.forms if not f.isascii()), 200))
+    )[:14]
+    preview.garbled = bool(
+        _GARBLED.search(" ".join(f for s in sentences[:500] for f in s.forms).replace("Ã ", "Ã"))
+    )
     if document := job.project.documents.filter(pk=job.parameters["revises"] or 0).first():
         differences = revising.differences(document, documents[0][1])
         preview.differences, preview.difference_count = differences[:SHOWN_DIFFERENCES], len(differences)

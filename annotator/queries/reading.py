@@ -8,8 +8,8 @@ from annotator.live.survey import corpus_of
 from annotator.models import Document, Project, Token
 from annotator.queries.concordance import state_at
 from tagging.document import LINE, NO_SPACE, PAGE, SPACE
-from tagging.formats.running_text import tight
 from tagging.document import Sentence as PlainSentence
+from tagging.formats.running_text import tight
 
 PAGE_SENTENCES = 80
 # From the least to the most settled.
@@ -50,7 +50,11 @@ def lines_of(project: Project, ids: list[int], norms: bool, by_confidence: bool)
     extras = dict(Token.objects.filter(sentence__in=ids).values_list("pk", "extra"))
     kept = [extras.get(pk, {}) for pk in corpus.tokens["id"][rows].tolist()]
     forms, done = corpus.words.text(corpus.tokens["form"][rows]), corpus.done(project.layers)
-    close = [extra.get(SPACE) == NO_SPACE for extra in kept] if any(SPACE in e for e in kept) else tight(PlainSentence(forms))
+    close = (
+        [extra.get(SPACE) == NO_SPACE for extra in kept]
+        if any(SPACE in e for e in kept)
+        else tight(PlainSentence(forms))
+    )
     lines, place, page = list[Line](), None, ""
     for row, form, extra, no_space in zip(rows.tolist(), forms, kept, close, strict=True):
         sentence = corpus.sentence_of[row]
@@ -63,9 +67,17 @@ def lines_of(project: Project, ids: list[int], norms: bool, by_confidence: bool)
         if first or not lines[-1].runs:
             lines[-1].runs.append(Run(sentence_id, first, []))
         states = {layer: state_at(corpus, layer, row) for layer in project.layers}
-        shade = min((state for _, state in states.values() if state in ("swept", "confirmed") or not done[sentence]), key=STATES.index, default="confirmed")
+        shade = min(
+            (state for _, state in states.values() if state in ("swept", "confirmed") or not done[sentence]),
+            key=STATES.index,
+            default="confirmed",
+        )
         if by_confidence and shade in ("doubtful", "suggested"):
-            least = min(corpus.tokens[f"{layer}_conf"][row] for layer in project.layers if not corpus.tokens[layer][row])
+            least = min(
+                corpus.tokens[f"{layer}_conf"][row]
+                for layer in project.layers
+                if not corpus.tokens[layer][row]
+            )
             shade = f"sure-{np.searchsorted([0.5, 0.75, 0.95], least)}"
         text = (norms and states.get("norm", ("",))[0]) or form
         lines[-1].runs[-1].words.append((text, shade, "" if no_space else " "))

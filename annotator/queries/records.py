@@ -10,7 +10,13 @@ from annotator.live.cache import Cache
 from annotator.live.vocabulary import Vocabulary
 from annotator.models import Edit, Project
 
-SOURCES = {"change": "change", "user": "change__user", "token": "target", "confidence": "confidence", "known": "known"}
+SOURCES = {
+    "change": "change",
+    "user": "change__user",
+    "token": "target",
+    "confidence": "confidence",
+    "known": "known",
+}
 LABELS = {"queue": "change__queue", "answer": "new", "suggested": "suggested"}
 KINDS = {"confidence": float, "known": bool}
 
@@ -19,7 +25,9 @@ KINDS = {"confidence": float, "known": bool}
 class Records:
     """In the order of work. `labels` numbers the queues and the values."""
 
-    columns: dict[str, np.ndarray] = field(default_factory=lambda: {n: np.zeros(0, KINDS.get(n, int)) for n in SOURCES | LABELS})
+    columns: dict[str, np.ndarray] = field(
+        default_factory=lambda: {n: np.zeros(0, KINDS.get(n, int)) for n in SOURCES | LABELS}
+    )
     labels: Vocabulary = field(default_factory=Vocabulary)
     last_change: int = 0
 
@@ -47,10 +55,26 @@ def records_of(project: Project, layer: str) -> Records:
     with RECORDS.locked((project.key, layer)) as slot:
         slot.value = records = slot.value or Records()
         last = project.changes.aggregate(last=Max("pk"))["last"] or 0
-        new = Edit.objects.filter(change__project=project, change__gt=records.last_change, change__lte=last, field=layer, confidence__isnull=False)
+        new = Edit.objects.filter(
+            change__project=project,
+            change__gt=records.last_change,
+            change__lte=last,
+            field=layer,
+            confidence__isnull=False,
+        )
         blocks = [records.columns]
-        for rows in raw_rows(new.exclude(new="").order_by("change", "pk").values_list(*(SOURCES | LABELS).values())):
+        for rows in raw_rows(
+            new.exclude(new="").order_by("change", "pk").values_list(*(SOURCES | LABELS).values())
+        ):
             pairs = zip(SOURCES | LABELS, zip(*rows, strict=True), strict=True)
-            blocks.append({n: records.labels.number(v) if n in LABELS else np.array(v, KINDS.get(n, int)) for n, v in pairs})
-        records.columns, records.last_change = {n: np.concatenate([b[n] for b in blocks]) for n in records.columns}, last
+            blocks.append(
+                {
+                    n: records.labels.number(v) if n in LABELS else np.array(v, KINDS.get(n, int))
+                    for n, v in pairs
+                }
+            )
+        records.columns, records.last_change = (
+            {n: np.concatenate([b[n] for b in blocks]) for n in records.columns},
+            last,
+        )
         return records.where(~np.isin(records.columns["change"], list(undone_changes(project))))

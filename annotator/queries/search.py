@@ -47,9 +47,11 @@ def quoted(text: str) -> str:
 
 def _alternatives(pattern: str) -> list[tuple[str, bool]]:
     """Each with whether its * and ? are wildcards."""
-    if len(pattern) > 2 and pattern[0] == pattern[-1] == '"':  # noqa: PLR2004
+    if len(pattern) > 2 and pattern[0] == pattern[-1] == '"':
         return [(pattern[1:-1], False)]
-    return [(part, part != "?" and bool({"*", "?"} & set(part))) for part in pattern.split("|") if part] or [(pattern, False)]
+    return [(part, part != "?" and bool({"*", "?"} & set(part))) for part in pattern.split("|") if part] or [
+        (pattern, False)
+    ]
 
 
 def _matching_words(corpus: Corpus, pattern: str, view: str) -> np.ndarray:
@@ -57,8 +59,12 @@ def _matching_words(corpus: Corpus, pattern: str, view: str) -> np.ndarray:
     found = np.zeros(len(keys), bool)
     for text, wild in _alternatives(pattern):
         if wild:
-            folded = "".join(part if part in "*?" else fold(part).replace("[", "[[]") for part in re.split(r"([*?])", text))
-            found |= np.fromiter(map(bool, map(re.compile(fnmatch.translate(folded)).match, keys)), bool, len(keys))
+            folded = "".join(
+                part if part in "*?" else fold(part).replace("[", "[[]") for part in re.split(r"([*?])", text)
+            )
+            found |= np.fromiter(
+                map(bool, map(re.compile(fnmatch.translate(folded)).match, keys)), bool, len(keys)
+            )
         else:
             found |= keys == fold(text)
             # A stroke over the last letter can stand for the word's end, as in vn̄.
@@ -75,14 +81,19 @@ def state_mask(corpus: Corpus, layer: str, state: str) -> np.ndarray:
         return corpus.tokens["unsure"] if state == "unsure" else corpus.came(layer, How.SWEPT)
     if state == "confirmed":
         return np.asarray((corpus.tokens[layer] > 0) & ~corpus.came(layer, How.SWEPT))
-    return np.asarray((corpus.tokens[layer] == 0) & ((state == "suggested") | (corpus.tokens[f"{layer}_conf"] < DOUBTFUL)))
+    return np.asarray(
+        (corpus.tokens[layer] == 0) & ((state == "suggested") | (corpus.tokens[f"{layer}_conf"] < DOUBTFUL))
+    )
 
 
 def _condition(project: Project, corpus: Corpus, search: Search, field: str, pattern: str) -> np.ndarray:
     if field == "state":
         return state_mask(corpus, search.layer, pattern.lower())
     if field == "by":
-        return np.isin(corpus.author(search.layer), list(User.objects.filter(username__iexact=pattern.strip('"')).values_list("pk", flat=True)))
+        return np.isin(
+            corpus.author(search.layer),
+            list(User.objects.filter(username__iexact=pattern.strip('"')).values_list("pk", flat=True)),
+        )
     if field == "was":
         records = records_of(project, search.layer)
         wanted = records.labels.ids.get(_alternatives(pattern)[0][0], -1)
@@ -92,14 +103,20 @@ def _condition(project: Project, corpus: Corpus, search: Search, field: str, pat
         return np.asarray(words[corpus.shown(COLUMNS[field])])
     forms = words | _matching_words(corpus, pattern, "skeleton")[: len(words)] if search.variants else words
     # A bare word also finds the forms that have it as their norm.
-    return np.asarray(forms[corpus.tokens["form"]] | (words[corpus.shown("norm")] if search.variants and not field else False))
+    return np.asarray(
+        forms[corpus.tokens["form"]]
+        | (words[corpus.shown("norm")] if search.variants and not field else False)
+    )
 
 
 def find(project: Project, corpus: Corpus, search: Search) -> tuple[np.ndarray, int, int]:
     """The rows of the keywords, and how many tokens of each hit stand before and after them."""
     terms = _TERM.findall(unicodedata.normalize("NFC", search.query)) or ["*"]
     if len(terms) > MAX_TERMS or len(search.query) > MAX_LENGTH:
-        raise InputError(_("A search has at most %(terms)s words and %(length)s characters.") % {"terms": MAX_TERMS, "length": MAX_LENGTH})
+        raise InputError(
+            _("A search has at most %(terms)s words and %(length)s characters.")
+            % {"terms": MAX_TERMS, "length": MAX_LENGTH}
+        )
     focus, count = min(search.focus, len(terms)) - 1, max(0, len(corpus) - len(terms) + 1)
     starts = corpus.sentence_of[:count] == corpus.sentence_of[len(terms) - 1 :]
     for offset, term in enumerate(terms):

@@ -29,29 +29,43 @@ class Offer(NamedTuple):
 
 def _with_guess(candidates: list[tuple[str, float]], guess: str) -> list[tuple[str, float]]:
     if not candidates or candidates[0][1] < GUESS_CONFIDENCE:
-        return [(guess, GUESS_CONFIDENCE), *(pair for pair in candidates[: CANDIDATES - 1] if pair[0] != guess)]
+        return [
+            (guess, GUESS_CONFIDENCE),
+            *(pair for pair in candidates[: CANDIDATES - 1] if pair[0] != guess),
+        ]
     return candidates if guess in dict(candidates) else [*candidates[: CANDIDATES - 1], (guess, 0.0)]
 
 
-def suggest(project: Project, tokens: Sequence[Token], given: Mapping[Cell, str] | None = None, tags: Collection[str] | None = None) -> dict[Cell, Offer]:
+def suggest(
+    project: Project,
+    tokens: Sequence[Token],
+    given: Mapping[Cell, str] | None = None,
+    tags: Collection[str] | None = None,
+) -> dict[Cell, Offer]:
     """Gold, and the values `given` on top of it, inform the suggestions for the rest."""
     given, tags = given or {}, active_tags(project) if tags is None else tags
     sentences = []
     for _, group in groupby(tokens, lambda token: token.sentence_id):
         own = list(group)
         columns = {layer: [given.get((t.pk, layer), t.value(layer)) for t in own] for layer in project.layers}
-        sentences.append(Sentence([t.form for t in own], {k: values for k, values in columns.items() if any(values)}))
+        sentences.append(
+            Sentence([t.form for t in own], {k: values for k, values in columns.items() if any(values)})
+        )
     offers = {}
     with model_of(project) as pipeline:
         pipeline.allow(tags)
         for layer, ranking in pipeline.suggest(sentences, CANDIDATES).items():
             for i, token in enumerate(tokens):
                 usable = [(v, round(p, 4)) for v, p in ranking.candidates(i) if layer != "pos" or v in tags]
-                candidates = [pair for n, pair in enumerate(usable) if n < ALWAYS_SHOWN or pair[1] >= LEAST_LIKELY]
+                candidates = [
+                    pair for n, pair in enumerate(usable) if n < ALWAYS_SHOWN or pair[1] >= LEAST_LIKELY
+                ]
                 if (guess := token.extra.get(guess_column(layer))) and (layer != "pos" or guess in tags):
                     candidates = _with_guess(candidates, guess)
                 if candidates:
-                    offers[token.pk, layer] = Offer(*candidates[0], pipeline.knows(layer, token.form), candidates)
+                    offers[token.pk, layer] = Offer(
+                        *candidates[0], pipeline.knows(layer, token.form), candidates
+                    )
     return offers
 
 

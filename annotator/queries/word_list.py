@@ -39,7 +39,11 @@ class WordList:
         forms, shown = corpus.tokens["form"][rows], corpus.shown(self.layer)[rows]
         for form in self.forms[span]:
             values, counts = np.unique(shown[forms == form], return_counts=True)
-            shares = [(corpus.words.words[values[i]], counts[i] / counts.sum()) for i in np.argsort(-counts)[:3] if values[i]]
+            shares = [
+                (corpus.words.words[values[i]], counts[i] / counts.sum())
+                for i in np.argsort(-counts)[:3]
+                if values[i]
+            ]
             entries.append(Entry(corpus.words.words[form], int(counts.sum()), int(self.open[form]), shares))
         return entries
 

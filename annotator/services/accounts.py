@@ -44,7 +44,10 @@ def may_reset(by: User, user: User) -> bool:
 
 def reset_link(*, lead: Membership, user: User) -> str:
     if not may_reset(lead.user, user):
-        raise InputError(_("%(name)s also works in a project that you do not lead. Ask whoever runs this server.") % {"name": user.username})
+        raise InputError(
+            _("%(name)s also works in a project that you do not lead. Ask whoever runs this server.")
+            % {"name": user.username}
+        )
     return _link(RESET_DAYS, resets=user, by=lead.user)
 
 
@@ -68,7 +71,7 @@ def redeem(*, invitation: Invitation, user: User) -> None:
         raise InputError(_("This link has already been used."))
     user.is_superuser |= not (invitation.project or invitation.resets)
     user.save()
-    if invitation.project:
+    if invitation.project and invitation.role:
         invitation.project.memberships.get_or_create(user=user, defaults={"role": invitation.role})
 
 

@@ -30,7 +30,10 @@ class ConflictError(InputError):
 class UnknownTagError(InputError):
     def __init__(self, tags: Iterable[str]) -> None:
         self.tags = ", ".join(tags)
-        super().__init__(_("The tagset does not have %(tags)s. Choose another tag, or have a lead add it.") % {"tags": self.tags})
+        super().__init__(
+            _("The tagset does not have %(tags)s. Choose another tag, or have a lead add it.")
+            % {"tags": self.tags}
+        )
 
 
 def cleaned(value: str) -> str:

@@ -11,7 +11,21 @@ from django.db import DataError, IntegrityError, models, transaction
 from django.utils.translation import gettext as _
 
 from annotator import bulk_sql
-from annotator.models import Annotation, Attachment, Audit, Change, Document, Edit, Membership, Note, Project, Role, Sentence, Tag, Token
+from annotator.models import (
+    Annotation,
+    Attachment,
+    Audit,
+    Change,
+    Document,
+    Edit,
+    Membership,
+    Note,
+    Project,
+    Role,
+    Sentence,
+    Tag,
+    Token,
+)
 from annotator.models.history import author_of, how_of, mark_of
 from annotator.services import fields, tables
 from annotator.services.recording import void_models
@@ -23,7 +37,18 @@ from tagging.formats.limits import opened_zip
 
 FORMAT_VERSION = 1
 MAX_UNPACKED_BYTES = 4_000_000_000
-SETTINGS = ("name", "language", "layers", "tagset", "starter", "method", "sweep_precision", "double_share", "guidelines", "credits")
+SETTINGS = (
+    "name",
+    "language",
+    "layers",
+    "tagset",
+    "starter",
+    "method",
+    "sweep_precision",
+    "double_share",
+    "guidelines",
+    "credits",
+)
 # In an order in which each table refers only to those before it, with its way to the project.
 TABLES: dict[type[models.Model], str] = {
     Tag: "project",
@@ -49,7 +74,10 @@ def write_archive(project: Project) -> bytes:
         ids = {*project.changes.values_list("user", flat=True), *project.notes.values_list("user", flat=True)}
         people = list(User.objects.filter(pk__in=ids).values_list("pk", "username"))
         settings = {name: getattr(project, name) for name in SETTINGS}
-        archive.writestr(MANIFEST, json.dumps({"kind": "project", "format": FORMAT_VERSION, "settings": settings, "people": people}))
+        archive.writestr(
+            MANIFEST,
+            json.dumps({"kind": "project", "format": FORMAT_VERSION, "settings": settings, "people": people}),
+        )
         for model in TABLES:
             tables.write_table(archive, _rows(model, project))
     return output.getvalue()
@@ -85,7 +113,10 @@ class _Renumbering:
         if model is Annotation:
             row["answers"] = self.value("annotation.answers", row["answers"])
         elif model is Change:
-            row |= {f"{name}s": [self.ids[name][pk] for pk in row[f"{name}s"]] for name in ("sentence", "document")}
+            row |= {
+                f"{name}s": [self.ids[name][pk] for pk in row[f"{name}s"]]
+                for name in ("sentence", "document")
+            }
         elif model is Edit:
             name = row["field"]
             if name not in LAYERS and name not in fields.COLUMNS:
@@ -99,13 +130,19 @@ class _Renumbering:
 def _stand_in(name: str) -> User:
     """The archive's people keep their names in the history, but nobody can log in as them."""
     base = name.removesuffix(" (archive)")[:130]
-    return User.objects.get_or_create(username=f"{base} (archive)", defaults={"is_active": False, "password": "!"})[0]
+    return User.objects.get_or_create(
+        username=f"{base} (archive)", defaults={"is_active": False, "password": "!"}
+    )[0]
 
 
 def _new_project(settings: dict[str, Any]) -> Project:
     project = Project(**{name: settings[name] for name in SETTINGS if name in settings})
     project.full_clean()
-    known = project.method in methods.METHODS and project.tagset in ("", *tagsets.TITLES) and project.starter in ("", "none", "german", "own")
+    known = (
+        project.method in methods.METHODS
+        and project.tagset in ("", *tagsets.TITLES)
+        and project.starter in ("", "none", "german", "own")
+    )
     if not (known and set(project.layers) <= set(LAYERS)):
         raise ValueError(settings)
     project.save()
@@ -122,7 +159,11 @@ def _fill(archive: zipfile.ZipFile, numbers: _Renumbering) -> None:
         new_ids = _rows(model, numbers.project).order_by("pk").values_list("pk", flat=True)
         numbers.ids[model.__name__.lower()] = dict(zip(old_ids, new_ids, strict=True))
     changes = numbers.ids["change"]
-    undone = [(changes[row["undoes_id"]], changes[row["id"]]) for row in tables.read_table(archive, Change) if row["undoes_id"]]
+    undone = [
+        (changes[row["undoes_id"]], changes[row["id"]])
+        for row in tables.read_table(archive, Change)
+        if row["undoes_id"]
+    ]
     with transaction.atomic():
         bulk_sql.update(Change, ["undoes_id"], undone)
 
@@ -134,7 +175,9 @@ def import_archive(*, user: User, data: bytes) -> Project:
         if manifest["kind"] != "project":
             raise KeyError(manifest["kind"])
         if manifest["format"] > FORMAT_VERSION:
-            raise InputError(_("This archive comes from a newer version of Glossator. Upgrade this one first."))
+            raise InputError(
+                _("This archive comes from a newer version of Glossator. Upgrade this one first.")
+            )
         project = None
         try:
             project = _new_project(manifest["settings"])

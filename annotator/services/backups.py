@@ -32,7 +32,9 @@ def _models(loader: MigrationLoader, applied: list[Migration]) -> list[type[mode
 
 def _refuse_newer(loader: MigrationLoader, applied: list[Migration], what: str) -> None:
     if any(app == "annotator" and (app, name) not in loader.disk_migrations for app, name in applied):
-        raise InputError(f"{what} was made by a newer version of Glossator. Upgrade this one; nothing was changed")
+        raise InputError(
+            f"{what} was made by a newer version of Glossator. Upgrade this one; nothing was changed"
+        )
 
 
 def write_backup(path: Path) -> None:
@@ -44,7 +46,9 @@ def write_backup(path: Path) -> None:
     with replacing(path) as partial, naming(str(path)), tables.snapshot():
         partial.chmod(0o600)
         with zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
-            archive.writestr(MANIFEST, json.dumps({"kind": "backup", "format": FORMAT_VERSION, "migrations": applied}))
+            archive.writestr(
+                MANIFEST, json.dumps({"kind": "backup", "format": FORMAT_VERSION, "migrations": applied})
+            )
             for model in _models(loader, applied):
                 tables.write_table(archive, model._default_manager.all())
 
@@ -61,7 +65,9 @@ def before_migrating() -> Path | None:
     executor = MigrationExecutor(connection)
     applied = list(executor.loader.applied_migrations)
     _refuse_newer(executor.loader, applied, "the database")
-    if any(app == "annotator" for app, _ in applied) and executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    if any(app == "annotator" for app, _ in applied) and executor.migration_plan(
+        executor.loader.graph.leaf_nodes()
+    ):
         return automatic_backup("migration")
     return None
 
@@ -70,8 +76,13 @@ def restore_backup(path: Path) -> None:
     """Into an installation that has no data yet. The caller migrates afterwards."""
     executor = MigrationExecutor(connection)
     present = _models(executor.loader, list(executor.loader.applied_migrations))
-    if any(model._default_manager.exists() for model in present if model._meta.model_name in ("user", "project")):
-        raise InputError("this installation already has data. Restore into a new GLOSSATOR_DATA folder or an empty database")
+    if any(
+        model._default_manager.exists() for model in present if model._meta.model_name in ("user", "project")
+    ):
+        raise InputError(
+            "this installation already has data. "
+            "Restore into a new GLOSSATOR_DATA folder or an empty database"
+        )
     try:
         with naming(str(path)), zipfile.ZipFile(path) as archive:
             manifest = json.loads(archive.read(MANIFEST))

@@ -39,11 +39,17 @@ class Outcome:
 
 def targets(project: Project, layer: str, token_ids: Iterable[int]) -> Iterator[Target]:
     for ids in bulk_sql.chunks(token_ids):
-        rows = project.tokens.filter(pk__in=ids).order_by().values_list("pk", layer, f"{layer}_mark", "sentence__review")
+        rows = (
+            project.tokens.filter(pk__in=ids)
+            .order_by()
+            .values_list("pk", layer, f"{layer}_mark", "sentence__review")
+        )
         yield from map(Target._make, rows)
 
 
-def correct(*, member: Membership, layer: str, value: str, seen: dict[int, str], overwrite: bool = False) -> Outcome:
+def correct(
+    *, member: Membership, layer: str, value: str, seen: dict[int, str], overwrite: bool = False
+) -> Outcome:
     """`seen` has each token's gold as the preview showed it. One that has changed since is left."""
     project, value = member.project, cleaned(value)
     check_layer(project, layer)
@@ -54,7 +60,11 @@ def correct(*, member: Membership, layer: str, value: str, seen: dict[int, str],
         for target in targets(project, layer, seen):
             if target.value == value:
                 left -= 1
-            elif target.value == seen[target.token] and not target.unsettled and (overwrite or not target.is_anothers(member.user_id)):
+            elif (
+                target.value == seen[target.token]
+                and not target.unsettled
+                and (overwrite or not target.is_anothers(member.user_id))
+            ):
                 record.steps.append(Step(layer, target.token, target.value, value, target.mark, mark))
     count = len(record.steps)
     return Outcome(record.change if count else None, count, left - count)

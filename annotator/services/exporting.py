@@ -37,11 +37,17 @@ class Export:
 
 
 def load_document(project: Project, document: Document) -> plain.Document:
-    tokens = Token.objects.filter(sentence__document=document).order_by("sentence__position", "sentence", "position")
-    rows = [row for batch in raw_rows(tokens.values_list("sentence", "form", "extra", *LAYERS)) for row in batch]
+    tokens = Token.objects.filter(sentence__document=document).order_by(
+        "sentence__position", "sentence", "position"
+    )
+    rows = [
+        row for batch in raw_rows(tokens.values_list("sentence", "form", "extra", *LAYERS)) for row in batch
+    ]
     sources = dict(document.sentences.exclude(source={}).values_list("pk", "source"))
     ids, forms, kept, *values = map(list, zip(*rows, strict=True)) if rows else [[]] * (3 + len(LAYERS))
-    columns = {k: column for k, column in zip(LAYERS, values, strict=True) if k in project.layers or any(column)}
+    columns = {
+        k: column for k, column in zip(LAYERS, values, strict=True) if k in project.layers or any(column)
+    }
     for i, extra in enumerate(json.loads(f"[{','.join(kept)}]")):
         for name, value in extra.items():
             if name not in columns:
@@ -55,7 +61,9 @@ def load_document(project: Project, document: Document) -> plain.Document:
     return plain.Document(sentences, source, plain.ReadOptions(**document.options))
 
 
-def complete(project: Project, sentences: list[plain.Sentence], progress: Callable[[float], None] = lambda done: None) -> None:
+def complete(
+    project: Project, sentences: list[plain.Sentence], progress: Callable[[float], None] = lambda done: None
+) -> None:
     """Fill what nobody has confirmed with suggestions, each marked with its confidence."""
     done, allowed = 0, active_tags(project)
     while part := sentences[done : done + len(opening(islice(sentences, done, None), SLICE_TOKENS))]:
@@ -80,7 +88,7 @@ def _add_places(sentences: Iterable[plain.Sentence], title: str) -> None:
 def export(
     *,
     project: Project,
-    format: str,  # noqa: A002
+    format: str,
     document: int | None = None,
     completed: bool = False,
     places: bool = False,
@@ -112,8 +120,18 @@ def export(
     return Export(f"{_file_name(project.name, format)}.zip", output.getvalue(), notes)
 
 
-def start_export(*, member: Membership, format: str, document: int | None = None, completed: bool = False, places: bool = False) -> Job:  # noqa: A002
+def start_export(
+    *,
+    member: Membership,
+    format: str,
+    document: int | None = None,
+    completed: bool = False,
+    places: bool = False,
+) -> Job:
     sentences = member.project.sentences.filter(document=document) if document else member.project.sentences
-    small = sum(sentences.values_list("length", flat=True)) <= AT_ONCE_TOKENS[completed or format in ("xlsx", "docx")]
+    small = (
+        sum(sentences.values_list("length", flat=True))
+        <= AT_ONCE_TOKENS[completed or format in ("xlsx", "docx")]
+    )
     parameters = {"format": format, "document": document, "completed": completed, "places": places}
     return scheduling.start(member.project, Job.Kind.EXPORT, member.user, parameters, here=small)

@@ -13,7 +13,9 @@ from tagging.document import LAYERS
 
 # A sentence's token ids in order. The one field that is not a column.
 LAYOUT = "sentence.tokens"
-MODELS: dict[str, type[models.Model]] = {m.__name__.lower(): m for m in (Token, Sentence, Document, Tag, Annotation, Audit)}
+MODELS: dict[str, type[models.Model]] = {
+    m.__name__.lower(): m for m in (Token, Sentence, Document, Tag, Annotation, Audit)
+}
 # The other fields that a change can set.
 COLUMNS = {
     LAYOUT,
@@ -43,10 +45,18 @@ class Step(NamedTuple):
         return Step(self.field, self.target, self.new, self.old, self.new_mark, self.old_mark)
 
     def stored(self) -> "Step":
-        return self if self.field in LAYERS else self._replace(old=json.dumps(self.old), new=json.dumps(self.new))
+        return (
+            self
+            if self.field in LAYERS
+            else self._replace(old=json.dumps(self.old), new=json.dumps(self.new))
+        )
 
     def parsed(self) -> "Step":
-        return self if self.field in LAYERS else self._replace(old=json.loads(self.old), new=json.loads(self.new))
+        return (
+            self
+            if self.field in LAYERS
+            else self._replace(old=json.loads(self.old), new=json.loads(self.new))
+        )
 
 
 def model_name(field: str) -> str:
@@ -69,12 +79,14 @@ def current(field: str, targets: Sequence[int]) -> dict[int, tuple[Any, str]]:
             for sentence, token in Token.objects.filter(sentence__in=ids).values_list("sentence", "pk"):
                 found[sentence][0].append(token)
         elif field in LAYERS:
-            rows = Token.objects.filter(pk__in=ids, sentence__isnull=False).values_list("pk", field, f"{field}_mark")
+            rows = Token.objects.filter(pk__in=ids, sentence__isnull=False).values_list(
+                "pk", field, f"{field}_mark"
+            )
             found |= {pk: (value, mark) for pk, value, mark in rows}
         else:
             name, column = field.split(".")
-            rows = MODELS[name]._default_manager.filter(pk__in=ids).values_list("pk", column)
-            found |= {pk: (value, "") for pk, value in rows}
+            pairs = MODELS[name]._default_manager.filter(pk__in=ids).values_list("pk", column)
+            found |= {pk: (value, "") for pk, value in pairs}
     return found
 
 
@@ -89,4 +101,6 @@ def write(field: str, steps: list[Step]) -> None:
     else:
         name, column = field.split(".")
         is_json = isinstance(MODELS[name]._meta.get_field(column), models.JSONField)
-        bulk_sql.update(MODELS[name], [column], [(json.dumps(s.new) if is_json else s.new, s.target) for s in steps])
+        bulk_sql.update(
+            MODELS[name], [column], [(json.dumps(s.new) if is_json else s.new, s.target) for s in steps]
+        )

@@ -22,7 +22,17 @@ from tagging.sentences import workable
 # A transaction of this many tokens keeps a save waiting for some 30 ms.
 BATCH_TOKENS = 4000
 LONGEST_IMPORTED = 120
-TOKEN_COLUMNS = ["document_id", "sentence_id", "position", "form", "original", "unsure", "extra", *LAYERS, *(f"{k}_mark" for k in LAYERS)]
+TOKEN_COLUMNS = [
+    "document_id",
+    "sentence_id",
+    "position",
+    "form",
+    "original",
+    "unsure",
+    "extra",
+    *LAYERS,
+    *(f"{k}_mark" for k in LAYERS),
+]
 SENTENCE_COLUMNS = ["document_id", "position", "length", "revision", "confirmed", "review", "source"]
 
 
@@ -40,12 +50,18 @@ class ImportChoices:
 
 def sentences_to_import(document: plain.Document) -> list[plain.Sentence]:
     # CoNLL-U's syntax depends on its sentences, so they are divided only as a last resort.
-    return workable(document.sentences, LONGEST_SENTENCE if document.options.format == "conllu" else LONGEST_IMPORTED)
+    return workable(
+        document.sentences, LONGEST_SENTENCE if document.options.format == "conllu" else LONGEST_IMPORTED
+    )
 
 
-def separate(sentence: plain.Sentence, choices: ImportChoices) -> tuple[dict[str, list[str]], list[dict[str, str]]]:
+def separate(
+    sentence: plain.Sentence, choices: ImportChoices
+) -> tuple[dict[str, list[str]], list[dict[str, str]]]:
     """Each layer's gold, and what else each token keeps."""
-    gold = {layer: sentence.gold(layer) for layer in LAYERS if layer in sentence.columns and not choices.guesses}
+    gold = {
+        layer: sentence.gold(layer) for layer in LAYERS if layer in sentence.columns and not choices.guesses
+    }
     known = {*LAYERS, *map(confidence_column, LAYERS)}
     others = {name: values for name, values in sentence.columns.items() if name not in known}
     for layer in sentence.columns.keys() & LAYERS:
@@ -60,12 +76,25 @@ def separate(sentence: plain.Sentence, choices: ImportChoices) -> tuple[dict[str
     return gold, [{name: value for name, value in zip(others, row, strict=True) if value} for row in rows]
 
 
-def _token_rows(document_id: int, sentence_id: int, sentence: plain.Sentence, choices: ImportChoices, mark: str) -> Iterator[tuple[Any, ...]]:
+def _token_rows(
+    document_id: int, sentence_id: int, sentence: plain.Sentence, choices: ImportChoices, mark: str
+) -> Iterator[tuple[Any, ...]]:
     gold, extras = separate(sentence, choices)
     values = [gold.get(layer) or repeat("") for layer in LAYERS]
     marks = [[value and mark for value in gold[layer]] if layer in gold else repeat("") for layer in LAYERS]
     kept = [json.dumps(extra) if extra else "{}" for extra in extras]
-    return zip(repeat(document_id), repeat(sentence_id), range(len(sentence)), sentence.forms, repeat(""), repeat(False), kept, *values, *marks, strict=False)
+    return zip(
+        repeat(document_id),
+        repeat(sentence_id),
+        range(len(sentence)),
+        sentence.forms,
+        repeat(""),
+        repeat(False),
+        kept,
+        *values,
+        *marks,
+        strict=False,
+    )
 
 
 def _batches(sentences: Iterable[plain.Sentence]) -> Iterator[list[plain.Sentence]]:
@@ -86,19 +115,29 @@ def _fill(row: Document, document: plain.Document, choices: ImportChoices, mark:
             rows = [(row.pk, done + i, len(s), 0, "", 0, json.dumps(s.source)) for i, s in enumerate(batch)]
             bulk_sql.insert(Sentence, SENTENCE_COLUMNS, rows)
             ids = row.sentences.filter(position__gte=done).order_by("position").values_list("pk", flat=True)
-            tokens = [token for pk, s in zip(ids, batch, strict=True) for token in _token_rows(row.pk, pk, s, choices, mark)]
+            tokens = [
+                token
+                for pk, s in zip(ids, batch, strict=True)
+                for token in _token_rows(row.pk, pk, s, choices, mark)
+            ]
             bulk_sql.insert(Token, TOKEN_COLUMNS, tokens)
         done += len(batch)
         yield len(tokens)
 
 
 def keep_source(project: Project, title: str, document: plain.Document) -> Attachment | None:
-    return project.attachments.create(kind=Attachment.Kind.SOURCE, name=title, data=document.source) if document.source else None
+    return (
+        project.attachments.create(kind=Attachment.Kind.SOURCE, name=title, data=document.source)
+        if document.source
+        else None
+    )
 
 
 def remove_leftovers(project: Project, importer: int) -> None:
     for document in project.document_set.filter(importer=importer):
-        for ids in bulk_sql.chunks(Token.objects.filter(document=document).order_by().values_list("pk", flat=True)):
+        for ids in bulk_sql.chunks(
+            Token.objects.filter(document=document).order_by().values_list("pk", flat=True)
+        ):
             Token.objects.filter(pk__in=ids).delete()
         project.attachments.filter(pk=document.source_id or 0).delete()
         document.delete()
@@ -107,7 +146,10 @@ def remove_leftovers(project: Project, importer: int) -> None:
 def new_tags(project: Project, documents: Iterable[plain.Document], choices: ImportChoices) -> dict[str, str]:
     if choices.guesses or "pos" not in project.layers:
         return {}
-    used = {choices.tag_map.get(tag, tag) for tag in {t for d in documents for s in d.sentences for t in s.gold("pos")}}
+    used = {
+        choices.tag_map.get(tag, tag)
+        for tag in {t for d in documents for s in d.sentences for t in s.gold("pos")}
+    }
     return dict.fromkeys(sorted(used - {"", *project.tags.values_list("name", flat=True)}), "")
 
 
@@ -128,10 +170,20 @@ def import_documents(
         for title, document in documents:
             with transaction.atomic():
                 source = keep_source(project, title, document)
-                rows.append(project.document_set.create(title=cleaned(title[:200]), importer=importer, source=source, options=asdict(document.options)))
+                rows.append(
+                    project.document_set.create(
+                        title=cleaned(title[:200]),
+                        importer=importer,
+                        source=source,
+                        options=asdict(document.options),
+                    )
+                )
             for count in _fill(rows[-1], document, choices, mark):
                 progress((done := done + count) / total)
-        summary, unknown = ", ".join(row.title for row in rows)[:120], new_tags(project, (d for _, d in documents), choices)
+        summary, unknown = (
+            ", ".join(row.title for row in rows)[:120],
+            new_tags(project, (d for _, d in documents), choices),
+        )
         with recording(project, member.user, Change.Kind.IMPORT, summary=summary, size=total) as record:
             tags.add(record, unknown)
             project.document_set.filter(importer=importer).update(importer=None)

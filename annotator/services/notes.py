@@ -9,7 +9,9 @@ def comment(*, member: Membership, token: Token, text: str) -> None:
 
 def skip(*, member: Membership, sentence: Sentence) -> None:
     """Queues no longer offer it to this person. Others can still get it."""
-    member.project.notes.get_or_create(token=sentence.tokens.first(), user=member.user, kind=Note.Kind.SKIP, open=True)
+    member.project.notes.get_or_create(
+        token=sentence.tokens.first(), user=member.user, kind=Note.Kind.SKIP, open=True
+    )
 
 
 def dismissal(layer: str, value: str) -> str:
@@ -18,7 +20,9 @@ def dismissal(layer: str, value: str) -> str:
 
 def dismiss(*, member: Membership, token: Token, layer: str) -> None:
     text = dismissal(layer, token.value(layer))
-    member.project.notes.create(token=token, user=member.user, kind=Note.Kind.DISMISSED, text=text, open=False)
+    member.project.notes.create(
+        token=token, user=member.user, kind=Note.Kind.DISMISSED, text=text, open=False
+    )
 
 
 def close(*, member: Membership, note_id: int) -> None:

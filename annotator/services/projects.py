@@ -29,21 +29,44 @@ def _in_order(layers: list[str]) -> list[str]:
 
 
 @transaction.atomic
-def create_project(*, user: User, name: str, language: str, layers: list[str], tagset: str, tags: dict[str, str] | None = None) -> Membership:
+def create_project(
+    *,
+    user: User,
+    name: str,
+    language: str,
+    layers: list[str],
+    tagset: str,
+    tags: dict[str, str] | None = None,
+) -> Membership:
     project = Project.objects.create(name=name, language=language, layers=_in_order(layers), tagset=tagset)
     definitions = (tagsets.definitions(tagset) if tagset else {}) | (tags or {})
-    Tag.objects.bulk_create(Tag(project=project, name=tag, definition=text) for tag, text in definitions.items())
+    Tag.objects.bulk_create(
+        Tag(project=project, name=tag, definition=text) for tag, text in definitions.items()
+    )
     return Membership.objects.create(project=project, user=user, role=Role.LEAD)
 
 
 @transaction.atomic
 def create_demo(*, user: User) -> Project:
-    member = create_project(user=user, name=_("Demo: The miller and the scribe"), language="de", layers=["norm", "pos"], tagset="stts")
-    member.project.credits = _("The text was composed for this demo in the manner of the sixteenth century. Its opening is model-labelled.")
+    member = create_project(
+        user=user,
+        name=_("Demo: The miller and the scribe"),
+        language="de",
+        layers=["norm", "pos"],
+        tagset="stts",
+    )
+    member.project.credits = _(
+        "The text was composed for this demo in the manner of the sixteenth century. "
+        "Its opening is model-labelled."
+    )
     member.project.save()
     document = formats.read_file(DEMO / "opening.tsv")
     document.sentences += formats.read_file(DEMO / "rest.txt").sentences
-    import_documents(member=member, documents=[("Vom Müller vnd dem Schreiber (model-labelled)", document)], choices=ImportChoices())
+    import_documents(
+        member=member,
+        documents=[("Vom Müller vnd dem Schreiber (model-labelled)", document)],
+        choices=ImportChoices(),
+    )
     return member.project
 
 
@@ -53,7 +76,14 @@ def _attach(project: Project, kind: str, file: File | None) -> None:
         project.attachments.create(kind=kind, name=file[0], data=file[1])
 
 
-def update_project(*, project: Project, starter_file: File | None = None, word_list: File | None = None, drop_words: bool = False, **settings: Any) -> None:
+def update_project(
+    *,
+    project: Project,
+    starter_file: File | None = None,
+    word_list: File | None = None,
+    drop_words: bool = False,
+    **settings: Any,
+) -> None:
     if starter_file:
         with naming(starter_file[0]):
             Starter(starter_file[1]).check()
@@ -67,11 +97,16 @@ def update_project(*, project: Project, starter_file: File | None = None, word_l
         project.refresh_from_db()
         if starter_file:
             _attach(project, Attachment.Kind.STARTER, starter_file)
-        if settings.get("starter") == OWN_STARTER and not project.attachments.filter(kind=Attachment.Kind.STARTER).exists():
+        if (
+            settings.get("starter") == OWN_STARTER
+            and not project.attachments.filter(kind=Attachment.Kind.STARTER).exists()
+        ):
             raise InputError(_("Choose the starter file that you want to upload."))
         if word_list or drop_words:
             _attach(project, Attachment.Kind.WORDS, word_list)
-        changed = any(name in settings and settings[name] != getattr(project, name) for name in MODEL_SETTINGS)
+        changed = any(
+            name in settings and settings[name] != getattr(project, name) for name in MODEL_SETTINGS
+        )
         Project.objects.filter(pk=project.pk).update(**settings)
         project.refresh_from_db()
         if changed or starter_file or word_list or drop_words:
@@ -82,7 +117,9 @@ def update_project(*, project: Project, starter_file: File | None = None, word_l
 def pin_model(*, project: Project, version: ModelVersion | None) -> None:
     """None lets the project follow the newest model again."""
     project.versions.update(pinned=False)
-    if version and not project.versions.filter(pk=version.pk, generation=project.generation).exclude(file="").update(pinned=True):
+    if version and not project.versions.filter(pk=version.pk, generation=project.generation).exclude(
+        file=""
+    ).update(pinned=True):
         raise InputError(_("This version is no longer kept, or it was made with other settings."))
 
 

@@ -8,7 +8,18 @@ from django.utils import timezone
 
 from annotator.live.corpus import Corpus
 from annotator.live.survey import corpus_of
-from annotator.models import Annotation, Assignment, Audit, Claim, How, Membership, Note, Project, Queue, Review
+from annotator.models import (
+    Annotation,
+    Assignment,
+    Audit,
+    Claim,
+    How,
+    Membership,
+    Note,
+    Project,
+    Queue,
+    Review,
+)
 from annotator.services.recording import lock
 
 CLAIM = timedelta(minutes=15)
@@ -35,14 +46,18 @@ def _open_to(member: Membership, corpus: Corpus, queue: str) -> list[np.ndarray]
     project, review = member.project, corpus.sentences["review"]
     waiting = review == Review.WAITING
     allowed = review != Review.DISPUTED
-    skipped = project.notes.filter(kind=Note.Kind.SKIP, open=True, user=member.user, token__sentence__isnull=False)
+    skipped = project.notes.filter(
+        kind=Note.Kind.SKIP, open=True, user=member.user, token__sentence__isnull=False
+    )
     _without(corpus, allowed, list(skipped.values_list("token__sentence", flat=True)))
     if queue == Queue.AUDIT:
         audited = Audit.objects.filter(sentence__document__project=project, valid=True)
         _without(corpus, allowed, list(audited.values_list("sentence", flat=True)))
         return [allowed & ~waiting]
     if waiting.any():
-        mine = Annotation.objects.filter(user=member.user, sentence__review=Review.WAITING).exclude(answers=[])
+        mine = Annotation.objects.filter(user=member.user, sentence__review=Review.WAITING).exclude(
+            answers=[]
+        )
         _without(corpus, allowed, list(mine.values_list("sentence", flat=True)))
     fresh = allowed & ~waiting & ~corpus.done(project.layers)
     own, others = np.zeros_like(fresh), np.zeros_like(fresh)
@@ -60,7 +75,9 @@ def _priority(member: Membership, corpus: Corpus, queue: str, after: int | None)
     count = len(corpus.lengths)
     if queue == Queue.AUDIT:
         # One fixed random order of all sentences, whatever has been done to them.
-        mixed = (corpus.sentences["id"].astype(np.uint64) + np.uint64(member.project.key.int >> 96)) * np.uint64(0x9E3779B97F4A7C15)
+        mixed = (
+            corpus.sentences["id"].astype(np.uint64) + np.uint64(member.project.key.int >> 96)
+        ) * np.uint64(0x9E3779B97F4A7C15)
         return np.asarray(((mixed ^ (mixed >> np.uint64(31))) * np.uint64(0xBF58476D1CE4E5B9)).astype(float))
     if queue in (Queue.TEACH, Queue.SWEEP):
         return corpus.sentences[queue]
@@ -82,8 +99,15 @@ def take(*, member: Membership, queue: str, after: int | None = None, count: int
         free = np.ones(len(priority), bool)
         claims = member.project.claims.filter(until__gt=now).exclude(user=member.user)
         _without(corpus, free, [pk for ids in claims.values_list("sentences", flat=True) for pk in ids])
-        rows = next((r for mask in _open_to(member, corpus, queue) if len(r := np.flatnonzero(mask & free))), np.zeros(0, int))
-        best = rows[[priority[rows].argmax()]] if count == 1 and len(rows) else rows[np.argsort(-priority[rows], kind="stable")[:count]]
+        rows = next(
+            (r for mask in _open_to(member, corpus, queue) if len(r := np.flatnonzero(mask & free))),
+            np.zeros(0, int),
+        )
+        best = (
+            rows[[priority[rows].argmax()]]
+            if count == 1 and len(rows)
+            else rows[np.argsort(-priority[rows], kind="stable")[:count]]
+        )
         ids = corpus.sentences["id"][best].tolist()
         if not member.project.claims.filter(user=member.user).update(sentences=ids, until=now + CLAIM):
             Claim.objects.create(project=member.project, user=member.user, sentences=ids, until=now + CLAIM)

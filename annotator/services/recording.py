@@ -29,7 +29,9 @@ def lock(project: Project) -> None:
 def void_models(project: Project) -> None:
     """After a change of settings or tags, nothing learned so far can be used."""
     last = project.changes.order_by("pk").values_list("pk", flat=True).last() or 0
-    Project.objects.filter(pk=project.pk).update(generation=F("generation") + 1, learns_since=last, champion="")
+    Project.objects.filter(pk=project.pk).update(
+        generation=F("generation") + 1, learns_since=last, champion=""
+    )
     project.refresh_from_db()
     scheduling.retrain(project, at_once=True)
 
@@ -49,7 +51,9 @@ class Recording:
     def set_gold(self, token: Token, layer: str, value: str, how: str, *suggestion: Any, by: int = 0) -> None:
         """`suggestion` is what the model had said: value, confidence, and whether it knew the form."""
         mark = mark_of(how, by or self.change.user_id) if value else ""
-        self.steps.append(Step(layer, token.pk, token.value(layer), value, token.mark(layer), mark, *suggestion))
+        self.steps.append(
+            Step(layer, token.pk, token.value(layer), value, token.mark(layer), mark, *suggestion)
+        )
         setattr(token, layer, value)
         setattr(token, f"{layer}_mark", mark)
 
@@ -62,17 +66,28 @@ class Recording:
         for step in self.steps:
             targets.get(fields.model_name(step.field), set()).add(step.target)
         for ids in bulk_sql.chunks(targets["token"]):
-            self.touched |= dict(Token.objects.filter(pk__in=ids, sentence__isnull=False).order_by().values_list("sentence", "document"))
+            self.touched |= dict(
+                Token.objects.filter(pk__in=ids, sentence__isnull=False)
+                .order_by()
+                .values_list("sentence", "document")
+            )
         for ids in bulk_sql.chunks(targets["sentence"] - self.touched.keys()):
             self.touched |= dict(Sentence.objects.filter(pk__in=ids).values_list("pk", "document"))
 
     def _lessons(self, sentences: list[int]) -> list[dict[str, list[str]]]:
         """Only the values that this change sets, so that nothing is learned twice."""
-        taught = {(s.target, s.field): s.new for s in self.steps if s.field in LAYERS and how_of(s.new_mark) != How.SWEPT}
+        taught = {
+            (s.target, s.field): s.new
+            for s in self.steps
+            if s.field in LAYERS and how_of(s.new_mark) != How.SWEPT
+        }
         layers, lessons = {layer for _, layer in taught}, []
         for sentence in sentences if taught else []:
             tokens = list(Token.objects.filter(sentence=sentence).values_list("pk", "form", "unsure"))
-            values = {k: ["" if unsure else taught.get((pk, k), "") for pk, _, unsure in tokens] for k in sorted(layers)}
+            values = {
+                k: ["" if unsure else taught.get((pk, k), "") for pk, _, unsure in tokens]
+                for k in sorted(layers)
+            }
             lessons.append({"form": [form for _, form, _ in tokens]} | values)
         return lessons
 
@@ -87,12 +102,16 @@ class Recording:
         change.size = change.size or len({s.target for s in self.steps if s.field in LAYERS})
         change.lessons = [] if change.undoes else self._lessons(change.sentences[:MAX_LESSONS])
         change.save()
-        bulk_sql.insert(Edit, ["change_id", *Step._fields], [(change.pk, *step.stored()) for step in self.steps])
+        bulk_sql.insert(
+            Edit, ["change_id", *Step._fields], [(change.pk, *step.stored()) for step in self.steps]
+        )
         # A reading that waits for its second must not turn that second one's save into a conflict.
         if groups.keys() - {"annotation.answers", "sentence.review"} or change.undoes:
             for ids in bulk_sql.chunks(change.sentences):
                 Sentence.objects.filter(pk__in=ids).update(revision=F("revision") + 1)
-        if "tag.name" in groups or (groups.keys() >= {"tag.state", "pos"} and change.kind in (Change.Kind.TAGS, Change.Kind.UNDO)):
+        if "tag.name" in groups or (
+            groups.keys() >= {"tag.state", "pos"} and change.kind in (Change.Kind.TAGS, Change.Kind.UNDO)
+        ):
             void_models(change.project)
         else:
             scheduling.retrain(change.project, at_once=change.sweeping or bool(change.undoes))

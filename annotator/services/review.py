@@ -33,7 +33,9 @@ def mark_confirmed(record: Recording, sentence: Sentence, layers: Iterable[str])
     record.set(sentence, "confirmed", " ".join(layer for layer in LAYERS if layer in done))
 
 
-def submit(record: Recording, sentence: Sentence, tokens: dict[int, Token], answers: Sequence[Answer]) -> None:
+def submit(
+    record: Recording, sentence: Sentence, tokens: dict[int, Token], answers: Sequence[Answer]
+) -> None:
     user = record.change.user
     others = [annotation for annotation in readings(sentence) if annotation.user_id != user.pk]
     if len(others) > 1:
@@ -55,7 +57,9 @@ def reading_of(token: Token, layer: str, answers: dict[tuple[int, str], Answer])
     return answers.get((token.pk, layer)) or Answer(token.pk, layer, token.value(layer))
 
 
-def disagreements(project: Project, tokens: Iterable[Token], annotations: Sequence[Annotation]) -> list[tuple[int, str]]:
+def disagreements(
+    project: Project, tokens: Iterable[Token], annotations: Sequence[Annotation]
+) -> list[tuple[int, str]]:
     sides = [answers_of(annotation) for annotation in annotations]
     return [
         (token.pk, layer)
@@ -65,7 +69,13 @@ def disagreements(project: Project, tokens: Iterable[Token], annotations: Sequen
     ]
 
 
-def _make_gold(record: Recording, sentence: Sentence, tokens: Iterable[Token], first: Annotation, rulings: dict[tuple[int, str], str]) -> None:
+def _make_gold(
+    record: Recording,
+    sentence: Sentence,
+    tokens: Iterable[Token],
+    first: Annotation,
+    rulings: dict[tuple[int, str], str],
+) -> None:
     layers, answers = record.change.project.layers, answers_of(first)
     for token in tokens:
         for layer in layers:
@@ -73,7 +83,9 @@ def _make_gold(record: Recording, sentence: Sentence, tokens: Iterable[Token], f
             ruled = (token.pk, layer) in rulings
             if (value := rulings.get((token.pk, layer), answer.value)) != token.value(layer):
                 how, by = (How.SETTLED, 0) if ruled else (How.AGREED, first.user_id)
-                record.set_gold(token, layer, value, how, answer.suggested, answer.confidence, answer.known, by=by)
+                record.set_gold(
+                    token, layer, value, how, answer.suggested, answer.confidence, answer.known, by=by
+                )
     record.set(sentence, "review", Review.SETTLED)
     mark_confirmed(record, sentence, layers)
 
@@ -82,7 +94,9 @@ def review_revision(sentence: Sentence, annotations: Iterable[Annotation]) -> in
     return sentence.revision + sum(annotation.revision for annotation in annotations)
 
 
-def settle(*, member: Membership, sentence_id: int, revision: int, rulings: dict[tuple[int, str], str]) -> None:
+def settle(
+    *, member: Membership, sentence_id: int, revision: int, rulings: dict[tuple[int, str], str]
+) -> None:
     project, rulings = member.project, {key: cleaned(value) for key, value in rulings.items()}
     with recording(project, member.user, Change.Kind.SETTLE) as record:
         sentence = locked_sentence(project, sentence_id)
@@ -91,7 +105,15 @@ def settle(*, member: Membership, sentence_id: int, revision: int, rulings: dict
             raise ConflictError
         if set(disagreements(project, tokens, annotations)) != rulings.keys():
             raise InputError(_("Choose a value for every disagreement."))
-        given = {answer.value for annotation in annotations for answer in answers_of(annotation).values() if answer.layer == "pos"}
-        check_tags((value for (_pk, layer), value in rulings.items() if layer == "pos"), {*active_tags(project), *given})
+        given = {
+            answer.value
+            for annotation in annotations
+            for answer in answers_of(annotation).values()
+            if answer.layer == "pos"
+        }
+        check_tags(
+            (value for (_pk, layer), value in rulings.items() if layer == "pos"),
+            {*active_tags(project), *given},
+        )
         record.change.summary = running([token.form for token in tokens])[:120]
         _make_gold(record, sentence, tokens, annotations[0], rulings)

@@ -50,11 +50,19 @@ def _tokens(document: Document) -> list[Token]:
 
 
 def differences(document: Document, revised: plain.Document) -> list[Difference]:
-    old, new = [token.form for token in _tokens(document)], [form for s in revised.sentences for form in s.forms]
+    old, new = (
+        [token.form for token in _tokens(document)],
+        [form for s in revised.sentences for form in s.forms],
+    )
     found, next_new, next_old = [], 0, 0
     for j, i in [*_matches(old, new).items(), (len(new), len(old))]:
         if (j, i) != (next_new, next_old):
-            parts = new[max(0, next_new - CONTEXT) : next_new], old[next_old:i], new[next_new:j], new[j : j + CONTEXT]
+            parts = (
+                new[max(0, next_new - CONTEXT) : next_new],
+                old[next_old:i],
+                new[next_new:j],
+                new[j : j + CONTEXT],
+            )
             found.append(Difference(*map(" ".join, parts)))
         next_new, next_old = j + 1, i + 1
     return found
@@ -64,7 +72,10 @@ def _owners(old: list[Token], matches: dict[int, int], sentences: list[plain.Sen
     """Each new token's sentence: an old one's id, or below 0 for a sentence that is wholly new."""
     owners: list[int] = []
     for number, sentence in enumerate(sentences, 1):
-        known = [old[matches[j]].sentence_id if j in matches else None for j in range(len(owners), len(owners) + len(sentence))]
+        known = [
+            old[matches[j]].sentence_id if j in matches else None
+            for j in range(len(owners), len(owners) + len(sentence))
+        ]
         owner = next(filter(None, known), -number)
         for own in known:
             owners.append(owner := own or owner)
@@ -76,16 +87,32 @@ def _owners(old: list[Token], matches: dict[int, int], sentences: list[plain.Sen
     return owners
 
 
-def _lay_out(record: Recording, document: Document, old: list[Token], runs: list[tuple[int, list[Token], dict[str, str]]]) -> None:
+def _lay_out(
+    record: Recording,
+    document: Document,
+    old: list[Token],
+    runs: list[tuple[int, list[Token], dict[str, str]]],
+) -> None:
     rows = {row.pk: row for row in document.sentences.filter(length__gt=0)}
-    layouts = {key: [token.pk for token in group] for key, group in groupby(old, lambda token: token.sentence_id or 0)}
+    layouts = {
+        key: [token.pk for token in group]
+        for key, group in groupby(old, lambda token: token.sentence_id or 0)
+    }
     position = min(row.position for row in rows.values()) - 1
     for is_new, group in groupby(enumerate(runs), lambda pair: pair[1][0] < 0):
         members = list(group)
         after = members[-1][0] + 1
-        step = ((rows[runs[after][0]].position - position) / (len(members) + 1) if after < len(runs) else 1) if is_new else 0
+        step = (
+            ((rows[runs[after][0]].position - position) / (len(members) + 1) if after < len(runs) else 1)
+            if is_new
+            else 0
+        )
         for _, (owner, tokens, source) in members:
-            row = Sentence.objects.create(document=document, position=position + step, length=0) if is_new else rows[owner]
+            row = (
+                Sentence.objects.create(document=document, position=position + step, length=0)
+                if is_new
+                else rows[owner]
+            )
             position, before, ids = row.position, layouts.pop(owner, []), [token.pk for token in tokens]
             record.set_layout(row, before, ids)
             record.set(row, "source", source)
@@ -103,13 +130,23 @@ def revise(*, member: Membership, document: Document, revised: plain.Document) -
     with recording(member.project, member.user, Change.Kind.REVISE, summary=document.title) as record:
         old = _tokens(document)
         matches = _matches([token.form for token in old], forms)
-        tokens = [old[matches[j]] if j in matches else Token(document=document, position=0, form=form, extra=extras[j]) for j, form in enumerate(forms)]
+        tokens = [
+            old[matches[j]]
+            if j in matches
+            else Token(document=document, position=0, form=form, extra=extras[j])
+            for j, form in enumerate(forms)
+        ]
         Token.objects.bulk_create([token for token in tokens if token.pk is None], 2000)
         for token, extra in zip(tokens, extras, strict=True):
             record.set(token, "extra", extra)
         owners = _owners(old, matches, sentences)
         groups = [(owner, list(group)) for owner, group in groupby(range(len(tokens)), owners.__getitem__)]
-        _lay_out(record, document, old, [(owner, [tokens[j] for j in run], sources[run[0]]) for owner, run in groups])
+        _lay_out(
+            record,
+            document,
+            old,
+            [(owner, [tokens[j] for j in run], sources[run[0]]) for owner, run in groups],
+        )
         source = keep_source(member.project, document.title, revised)
         record.set(document, "source_id", source.pk if source else None)
         record.set(document, "options", asdict(revised.options) | {"columns": list(revised.options.columns)})

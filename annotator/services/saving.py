@@ -61,7 +61,9 @@ def confirm(
         held = {key: answer.value for key, answer in answers_of(own).items()} if sentence.unsettled else {}
         if revision != revision_of(sentence, own):
             repeated = all(a.value == held.get(a[:2], tokens[a.token].value(a.layer)) for a in answers)
-            if repeated or (queue == Queue.AUDIT and sentence.audits.filter(valid=True, user=member.user).exists()):
+            if repeated or (
+                queue == Queue.AUDIT and sentence.audits.filter(valid=True, user=member.user).exists()
+            ):
                 return None
             raise ConflictError
         new_tags = {a.value for a in answers if a.layer == "pos" and a.value != tokens[a.token].pos} - {""}
@@ -82,7 +84,9 @@ def confirm(
     return record.change if record.steps else None
 
 
-def _accept(record: Recording, sentence: Sentence, tokens: dict[int, Token], answers: Sequence[Answer]) -> None:
+def _accept(
+    record: Recording, sentence: Sentence, tokens: dict[int, Token], answers: Sequence[Answer]
+) -> None:
     for answer in answers:
         token, layer = tokens[answer.token], answer.layer
         if answer.value != token.value(layer) or how_of(token.mark(layer)) == How.SWEPT:
@@ -90,10 +94,16 @@ def _accept(record: Recording, sentence: Sentence, tokens: dict[int, Token], ans
             suggestion = () if token.value(layer) else (answer.suggested, answer.confidence, answer.known)
             record.set_gold(token, layer, answer.value, answer.how, *suggestion)
     answered = {answer[:2] for answer in answers}
-    review.mark_confirmed(record, sentence, [k for k in record.change.project.layers if all((pk, k) in answered for pk in tokens)])
+    review.mark_confirmed(
+        record,
+        sentence,
+        [k for k in record.change.project.layers if all((pk, k) in answered for pk in tokens)],
+    )
 
 
-def _audit(record: Recording, sentence: Sentence, tokens: dict[int, Token], answers: Sequence[Answer]) -> None:
+def _audit(
+    record: Recording, sentence: Sentence, tokens: dict[int, Token], answers: Sequence[Answer]
+) -> None:
     """Scores what an export would have held. A colleague's value is questioned, not overwritten."""
     change = record.change
     if sentence.unsettled or sentence.audits.filter(valid=True).exists():
@@ -111,7 +121,12 @@ def _audit(record: Recording, sentence: Sentence, tokens: dict[int, Token], answ
         if answer.value and (not token.value(layer) or how_of(token.mark(layer)) == How.SWEPT):
             accepted.append(answer)
         elif answer.value not in ("", token.value(layer)):
-            text = _("The audit read %(new)s where the gold has %(old)s.") % {"new": answer.value, "old": token.value(layer)}
-            Note.objects.create(project=change.project, token=token, user=change.user, kind=Note.Kind.COMMENT, text=text)
+            text = _("The audit read %(new)s where the gold has %(old)s.") % {
+                "new": answer.value,
+                "old": token.value(layer),
+            }
+            Note.objects.create(
+                project=change.project, token=token, user=change.user, kind=Note.Kind.COMMENT, text=text
+            )
     _accept(record, sentence, tokens, accepted)
     record.set(Audit.objects.create(sentence=sentence, user=change.user, scores=scores), "valid", True)

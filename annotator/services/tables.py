@@ -25,7 +25,9 @@ def snapshot() -> Iterator[None]:
         yield
         return
     with connection.cursor() as cursor:
-        cursor.execute("BEGIN DEFERRED" if connection.vendor == "sqlite" else "BEGIN ISOLATION LEVEL REPEATABLE READ")
+        cursor.execute(
+            "BEGIN DEFERRED" if connection.vendor == "sqlite" else "BEGIN ISOLATION LEVEL REPEATABLE READ"
+        )
         try:
             yield
         finally:
@@ -46,7 +48,9 @@ def write_table(archive: zipfile.ZipFile, rows: "models.QuerySet[Any]") -> None:
     """The first line names the columns."""
     names = [field.attname for field in rows.model._meta.concrete_fields]
     encode = json.JSONEncoder(default=_as_json, ensure_ascii=False, separators=(",", ":")).encode
-    with TextIOWrapper(archive.open(_member(rows.model), "w", force_zip64=True), "utf-8", newline="\n") as file:
+    with TextIOWrapper(
+        archive.open(_member(rows.model), "w", force_zip64=True), "utf-8", newline="\n"
+    ) as file:
         file.write(encode(names) + "\n")
         file.writelines(encode(row) + "\n" for row in rows.order_by("pk").values_list(*names).iterator(2000))
 
@@ -69,4 +73,6 @@ def insert_rows(model: type[models.Model], rows: list[Row], keep_ids: bool) -> N
             return [field.get_db_prep_save(field.to_python(value), connection) for value in values]
         return values
 
-    bulk_sql.insert(model, [str(field.column) for field in fields], list(zip(*map(column, fields), strict=True)))
+    bulk_sql.insert(
+        model, [str(field.column) for field in fields], list(zip(*map(column, fields), strict=True))
+    )

@@ -13,7 +13,10 @@ from tagging.formats.lists import MAX_TAG_LENGTH, MAX_TAGS
 def _checked(name: str) -> str:
     name = cleaned(name)
     if not 0 < len(name) <= MAX_TAG_LENGTH or name == "_":
-        raise InputError(_("'%(name)s’ cannot be a tag. A tag has from 1 to %(count)s characters.") % {"name": name[:80], "count": MAX_TAG_LENGTH})
+        raise InputError(
+            _("“%(name)s” cannot be a tag. A tag has from 1 to %(count)s characters.")
+            % {"name": name[:80], "count": MAX_TAG_LENGTH}
+        )
     return name
 
 
@@ -23,7 +26,10 @@ def add(record: Recording, definitions: dict[str, str]) -> None:
     present = {tag.name: tag for tag in project.tags}
     definitions = {_checked(name): definition for name, definition in definitions.items()}
     if len(present.keys() | definitions.keys()) > MAX_TAGS:
-        raise InputError(_("A tagset can have at most %(count)s tags. Is this column really the tag?") % {"count": MAX_TAGS})
+        raise InputError(
+            _("A tagset can have at most %(count)s tags. Is this column really the tag?")
+            % {"count": MAX_TAGS}
+        )
     for name, definition in definitions.items():
         tag = present.get(name) or Tag.objects.create(project=project, name=name, state=Tag.State.REMOVED)
         record.set(tag, "state", Tag.State.ACTIVE)
@@ -31,7 +37,9 @@ def add(record: Recording, definitions: dict[str, str]) -> None:
 
 
 def add_tags(*, member: Membership, definitions: dict[str, str]) -> None:
-    with recording(member.project, member.user, Change.Kind.TAGS, summary=f"+ {' '.join(definitions)}"[:120]) as record:
+    with recording(
+        member.project, member.user, Change.Kind.TAGS, summary=f"+ {' '.join(definitions)}"[:120]
+    ) as record:
         add(record, definitions)
 
 
@@ -39,7 +47,9 @@ def merge_target(project: Project, tag: Tag, name: str) -> Tag | None:
     return project.tags.filter(name=cleaned(name)).exclude(pk=tag.pk).first()
 
 
-def change_tag(*, member: Membership, tag_id: int, name: str, definition: str, guideline: str, retired: bool) -> None:
+def change_tag(
+    *, member: Membership, tag_id: int, name: str, definition: str, guideline: str, retired: bool
+) -> None:
     """Giving a tag the name of another merges it into that one."""
     project, name = member.project, _checked(name)
     with recording(project, member.user, Change.Kind.TAGS) as record:
@@ -53,7 +63,12 @@ def change_tag(*, member: Membership, tag_id: int, name: str, definition: str, g
             record.set(tag, "state", Tag.State.REMOVED)
             return
         state = Tag.State.RETIRED if retired else Tag.State.ACTIVE
-        for column, value in {"name": name, "definition": definition, "guideline": guideline, "state": state}.items():
+        for column, value in {
+            "name": name,
+            "definition": definition,
+            "guideline": guideline,
+            "state": state,
+        }.items():
             record.set(tag, column, value)
 
 
@@ -62,6 +77,12 @@ def _retag(record: Recording, old: str, new: str) -> None:
     project = record.change.project
     rows = project.tokens.filter(pos=old).order_by().values_list("pk", "pos_mark")
     record.steps += [Step("pos", pk, old, new, mark, mark) for pk, mark in rows]
-    waiting = Annotation.objects.filter(sentence__document__project=project, sentence__review__in=(Review.WAITING, Review.DISPUTED))
+    waiting = Annotation.objects.filter(
+        sentence__document__project=project, sentence__review__in=(Review.WAITING, Review.DISPUTED)
+    )
     for annotation in waiting:
-        record.set(annotation, "answers", [[*row[:2], new, *row[3:]] if row[1:3] == ["pos", old] else row for row in annotation.answers])
+        record.set(
+            annotation,
+            "answers",
+            [[*row[:2], new, *row[3:]] if row[1:3] == ["pos", old] else row for row in annotation.answers],
+        )

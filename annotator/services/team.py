@@ -14,7 +14,10 @@ def set_role(*, membership: Membership, role: int | None) -> None:
     """None removes the member. Their work stays, under their name."""
     project = membership.project
     lock(project)
-    if role != Role.LEAD and not project.memberships.filter(role=Role.LEAD).exclude(pk=membership.pk).exists():
+    if (
+        role != Role.LEAD
+        and not project.memberships.filter(role=Role.LEAD).exclude(pk=membership.pk).exists()
+    ):
         raise InputError(_("A project needs a lead. Make someone else one first."))
     if role is None or role < Role.ANNOTATOR:
         Assignment.objects.filter(document__project=project, user=membership.user).delete()
@@ -36,7 +39,9 @@ def assign(*, document: Document, user: User, first: int | None = None, last: in
     if not first <= last <= count:
         raise InputError(_("This text has the sentences 1 to %(count)s.") % {"count": count})
     tokens = sentences[first - 1].tokens.first(), sentences[last - 1].tokens.last()
-    Assignment.objects.create(document=document, user=user, first=tokens[0], last=tokens[1], label=f"{first}–{last}")
+    Assignment.objects.create(
+        document=document, user=user, first=tokens[0], last=tokens[1], label=f"{first}–{last}"
+    )
 
 
 def unassign(*, project: Project, assignment_id: int) -> None:

@@ -26,7 +26,13 @@ class _Place:
         return self.tokens[self.at]
 
     def new_token(self, form: str, original: str, extra: dict[str, str]) -> Token:
-        return Token.objects.create(document_id=self.sentence.document_id, position=0, form=cleaned(form), original=original, extra=extra)
+        return Token.objects.create(
+            document_id=self.sentence.document_id,
+            position=0,
+            form=cleaned(form),
+            original=original,
+            extra=extra,
+        )
 
     def replace(self, count: int, new: list[Token]) -> None:
         ids = [token.pk for token in self.tokens]
@@ -39,7 +45,9 @@ class _Place:
 
 def _check_length(length: int) -> None:
     if length > LONGEST_SENTENCE:
-        raise InputError(_("A sentence can have at most %(count)s tokens. Split it first.") % {"count": LONGEST_SENTENCE})
+        raise InputError(
+            _("A sentence can have at most %(count)s tokens. Split it first.") % {"count": LONGEST_SENTENCE}
+        )
 
 
 def _check_settled(*sentences: Sentence) -> None:
@@ -69,11 +77,13 @@ def _correct(place: _Place, text: str) -> str:
 
 def _split(place: _Place, text: str) -> str:
     token, words = place.token, _words(text)
-    if len(words) < 2:  # noqa: PLR2004
+    if len(words) < 2:
         raise InputError(_("Put a space where the token is to be split."))
     extras = [token.extra, *[_place_only(token)] * (len(words) - 1)]
     extras = [extra | {SPACE: NO_SPACE} for extra in extras[:-1]] + extras[-1:]
-    place.replace(1, [place.new_token(w, token.original or token.form, e) for w, e in zip(words, extras, strict=True)])
+    place.replace(
+        1, [place.new_token(w, token.original or token.form, e) for w, e in zip(words, extras, strict=True)]
+    )
     return f"{token.form} → {' '.join(words)}"
 
 
@@ -86,7 +96,9 @@ def _join(place: _Place, text: str) -> str:
     originals = " ".join(token.original or token.form for token in pair)
     if first.original and first.original == second.original:
         originals = first.original
-    place.replace(2, [place.new_token(first.form + second.form, originals, {k: v for k, v in extra.items() if v})])
+    place.replace(
+        2, [place.new_token(first.form + second.form, originals, {k: v for k, v in extra.items() if v})]
+    )
     return f"{first.form} {second.form} → {first.form}{second.form}"
 
 
@@ -105,7 +117,9 @@ def _delete(place: _Place, text: str) -> str:
 
 
 def following(sentence: Sentence) -> Sentence | None:
-    later = Sentence.objects.filter(document=sentence.document_id, position__gt=sentence.position, length__gt=0)
+    later = Sentence.objects.filter(
+        document=sentence.document_id, position__gt=sentence.position, length__gt=0
+    )
     return later.order_by("position").first()
 
 
@@ -117,7 +131,12 @@ def _split_sentence(place: _Place, text: str) -> str:
     after = following(sentence)
     # In proportion to the tokens, so that the gaps between positions never run out.
     gap = (after.position - sentence.position if after else 1) * place.at / len(ids)
-    second = Sentence.objects.create(document_id=sentence.document_id, position=sentence.position + gap, length=0, confirmed=sentence.confirmed)
+    second = Sentence.objects.create(
+        document_id=sentence.document_id,
+        position=sentence.position + gap,
+        length=0,
+        confirmed=sentence.confirmed,
+    )
     place.record.set_layout(sentence, ids, ids[: place.at])
     place.record.set_layout(second, [], ids[place.at :])
     return f"{place.tokens[place.at - 1].form} ‖ {place.token.form}"
@@ -132,7 +151,11 @@ def _join_sentences(place: _Place, text: str) -> str:
     ids, moved = [token.pk for token in place.tokens], list(second.tokens.all())
     place.record.set_layout(sentence, ids, ids + [token.pk for token in moved])
     place.record.set_layout(second, [token.pk for token in moved], [])
-    place.record.set(sentence, "confirmed", " ".join(k for k in sentence.confirmed.split() if k in second.confirmed.split()))
+    place.record.set(
+        sentence,
+        "confirmed",
+        " ".join(k for k in sentence.confirmed.split() if k in second.confirmed.split()),
+    )
     return f"{place.tokens[-1].form} ⁀ {moved[0].form}"
 
 
@@ -155,7 +178,9 @@ ACTIONS: dict[str, Callable[[_Place, str], str]] = {
 }
 
 
-def edit_text(*, member: Membership, sentence_id: int, revision: int, token_id: int, action: str, text: str = "") -> Change | None:
+def edit_text(
+    *, member: Membership, sentence_id: int, revision: int, token_id: int, action: str, text: str = ""
+) -> Change | None:
     with recording(member.project, member.user, Change.Kind.TEXT) as record:
         sentence = locked_sentence(member.project, sentence_id)
         tokens = list(sentence.tokens.all())

@@ -15,7 +15,16 @@ from tagging.document import LAYERS
 from tagging.errors import InputError
 
 # These are undone all together or not at all.
-STRUCTURE = {LAYOUT, "token.form", "token.original", "token.extra", "document.source_id", "document.options", "annotation.answers", "sentence.review"}
+STRUCTURE = {
+    LAYOUT,
+    "token.form",
+    "token.original",
+    "token.extra",
+    "document.source_id",
+    "document.options",
+    "annotation.answers",
+    "sentence.review",
+}
 FOR_LEADS = (Change.Kind.TAGS, Change.Kind.IMPORT, Change.Kind.REVISE, Change.Kind.REMOVE)
 
 
@@ -39,12 +48,16 @@ def may_undo(member: Membership, change: Change) -> bool:
 def last_change(member: Membership) -> Change | None:
     """What Ctrl+Z takes back: the person's own last piece of work in the editor."""
     kinds = (Change.Kind.SAVE, Change.Kind.TEXT, Change.Kind.DOUBT, Change.Kind.SETTLE)
-    return member.project.changes.filter(user=member.user, kind__in=kinds, undone_by=None).order_by("pk").last()
+    return (
+        member.project.changes.filter(user=member.user, kind__in=kinds, undone_by=None).order_by("pk").last()
+    )
 
 
 def _later(change: Change) -> QuerySet[Change]:
     """The changes since that still stand."""
-    return change.project.changes.filter(pk__gt=change.pk, undone_by=None).exclude(kind=Change.Kind.UNDO, undoes__undoes=None)
+    return change.project.changes.filter(pk__gt=change.pk, undone_by=None).exclude(
+        kind=Change.Kind.UNDO, undoes__undoes=None
+    )
 
 
 def _blocked(change: Change, steps: list[Step]) -> set[tuple[str, int]]:
@@ -58,7 +71,8 @@ def _blocked(change: Change, steps: list[Step]) -> set[tuple[str, int]]:
     layouts = [step for step in steps if step.field == LAYOUT]
     vanishing = {token for s in layouts for token in s.new} - {token for s in layouts for token in s.old}
     built_on = any(
-        Edit.objects.filter(target__in=ids, field__in=LAYERS, change__in=_later(change)).exists() for ids in bulk_sql.chunks(vanishing)
+        Edit.objects.filter(target__in=ids, field__in=LAYERS, change__in=_later(change)).exists()
+        for ids in bulk_sql.chunks(vanishing)
     )
     if any(step.field == "annotation.answers" for step in steps):
         later = _later(change).filter(edits__field="annotation.answers").values_list("sentences", flat=True)
@@ -72,16 +86,26 @@ def _describe(steps: list[Step]) -> list[str]:
     described = []
     for name in "document", "tag", "token":
         ids = list(dict.fromkeys(s.target for s in steps if fields.model_name(s.field) == name))
-        described += [str(row) for part in bulk_sql.chunks(ids) for row in fields.MODELS[name]._default_manager.filter(pk__in=part)]
+        described += [
+            str(row)
+            for part in bulk_sql.chunks(ids)
+            for row in fields.MODELS[name]._default_manager.filter(pk__in=part)
+        ]
     return described
 
 
 def _keep_tags_in_use(project: Project, steps: list[Step]) -> list[str]:
     """No token may be left with a tag that the tagset no longer has."""
     names = {s.new for s in steps if s.field == "pos"} | {s.old for s in steps if s.field == "tag.name"}
-    names |= set(Tag.objects.filter(pk__in=[s.target for s in steps if s.field == "tag.state"]).values_list("name", flat=True))
+    names |= set(
+        Tag.objects.filter(pk__in=[s.target for s in steps if s.field == "tag.state"]).values_list(
+            "name", flat=True
+        )
+    )
     missing = names - {"", *project.tags.values_list("name", flat=True)}
-    in_use = sorted(set(project.tokens.filter(pos__in=missing).values_list("pos", flat=True))) if missing else []
+    in_use = (
+        sorted(set(project.tokens.filter(pos__in=missing).values_list("pos", flat=True))) if missing else []
+    )
     Tag.objects.bulk_create(Tag(project=project, name=name) for name in in_use)
     return in_use
 
@@ -98,18 +122,27 @@ def _clashing_tags(project: Project, steps: list[Step]) -> bool:
 def undo(*, member: Membership, change: Change) -> Undone:
     if not may_undo(member, change):
         raise PermissionDenied
-    with recording(member.project, member.user, Change.Kind.UNDO, undoes=change, summary=change.summary) as record:
+    with recording(
+        member.project, member.user, Change.Kind.UNDO, undoes=change, summary=change.summary
+    ) as record:
         if Change.objects.filter(undoes=change).exists():
             raise InputError(_("This has already been undone."))
         steps = [Step(*row).parsed() for row in change.edits.order_by("pk").values_list(*Step._fields)]
         blocked = _blocked(change, steps)
         record.steps = [step.reversed() for step in steps if step[:2] not in blocked]
         if not record.steps or _clashing_tags(member.project, record.steps):
-            raise InputError(_("Nothing was undone, because later changes build on this one. Undo those first."))
+            raise InputError(
+                _("Nothing was undone, because later changes build on this one. Undo those first.")
+            )
         left = _describe([step for step in steps if step[:2] in blocked])
     return Undone(record.change, left + _keep_tags_in_use(member.project, record.steps))
 
 
 def sentence_after(change: Change) -> int | None:
     """The sentence to show once this change has been undone."""
-    return Token.objects.filter(sentence__in=change.sentences[:50]).order_by("sentence__position").values_list("sentence", flat=True).first()
+    return (
+        Token.objects.filter(sentence__in=change.sentences[:50])
+        .order_by("sentence__position")
+        .values_list("sentence", flat=True)
+        .first()
+    )

@@ -27,7 +27,9 @@ def stash(*, member: Membership, files: Sequence[File], title: str = "", revises
     with naming(files[0][0]):
         check_size(size)
     parameters = {"title": title, "revises": revises, "size": size}
-    job = member.project.jobs.create(user=member.user, kind=Job.Kind.IMPORT, state=Job.State.DRAFT, parameters=parameters)
+    job = member.project.jobs.create(
+        user=member.user, kind=Job.Kind.IMPORT, state=Job.State.DRAFT, parameters=parameters
+    )
     state = {"files": [[name, np.frombuffer(data, np.uint8)] for name, data in files]}
     job.file = media.store(member.project, f"upload-{job.pk}", pack(state, "upload"))
     job.save(update_fields=["file"])
@@ -43,7 +45,9 @@ def files_of(job: Job) -> list[File]:
 
 def documents_of(job: Job, options: plain.ReadOptions) -> list[tuple[str, plain.Document]]:
     """With their titles."""
-    documents = [(PurePath(name).stem, document) for name, document in bundle.read_all(files_of(job), options)]
+    documents = [
+        (PurePath(name).stem, document) for name, document in bundle.read_all(files_of(job), options)
+    ]
     if len(documents) == 1 or job.parameters["revises"]:
         return [(job.parameters["title"] or documents[0][0], bundle.merged([d for _title, d in documents]))]
     return documents
@@ -52,7 +56,9 @@ def documents_of(job: Job, options: plain.ReadOptions) -> list[tuple[str, plain.
 def start_import(*, job: Job, options: plain.ReadOptions, choices: ImportChoices) -> Job:
     parameters = job.parameters | {"options": asdict(options), "choices": asdict(choices)}
     # A second click finds it no longer a draft.
-    if Job.objects.filter(pk=job.pk, state=Job.State.DRAFT).update(state=Job.State.WAITING, parameters=parameters):
+    if Job.objects.filter(pk=job.pk, state=Job.State.DRAFT).update(
+        state=Job.State.WAITING, parameters=parameters
+    ):
         scheduling.dispatch(job, here=parameters["size"] <= AT_ONCE_BYTES)
     job.refresh_from_db()
     return job

@@ -1,5 +1,7 @@
 """Joining, and one's own account."""
 
+from typing import cast
+
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
@@ -15,7 +17,10 @@ from annotator.forms.accounts import NewAccountForm, TokenForm
 from annotator.forms.rendering import valid
 from annotator.services import accounts
 
-login = LoginView.as_view(template_name="accounts/login.html", extra_context={"has_accounts": User.objects.filter(is_active=True).exists})
+login = LoginView.as_view(
+    template_name="accounts/login.html",
+    extra_context={"has_accounts": User.objects.filter(is_active=True).exists},
+)
 
 
 @login_not_required
@@ -24,9 +29,15 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
         raise Http404
     data = request.POST if request.method == "POST" else None
     known = request.user if isinstance(request.user, User) and invitation.project else None
-    form = None if known else SetPasswordForm(invitation.resets, data) if invitation.resets else NewAccountForm(data)
+    form = (
+        None
+        if known
+        else SetPasswordForm(invitation.resets, data)
+        if invitation.resets
+        else NewAccountForm(data)
+    )
     if data is not None and (form is None or form.is_valid()):
-        user = form.save(commit=False) if form else User.objects.get(pk=request.user.pk)
+        user = form.save(commit=False) if form else cast(User, known)
         accounts.redeem(invitation=invitation, user=user)
         auth.login(request, user, "django.contrib.auth.backends.ModelBackend")
         return redirect(invitation.project or "home")
@@ -34,7 +45,11 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
 
 
 def _account_page(request: UserRequest, **context: object) -> HttpResponse:
-    blank = {"form": PasswordChangeForm(request.user), "token_form": TokenForm(), "tokens": request.user.api_tokens.order_by("pk")}
+    blank = {
+        "form": PasswordChangeForm(request.user),
+        "token_form": TokenForm(),
+        "tokens": request.user.api_tokens.order_by("pk"),
+    }
     return render(request, "accounts/account.html", blank | context)
 
 
@@ -51,7 +66,9 @@ def account(request: UserRequest) -> HttpResponse:
 
 @require_POST
 def create_token(request: UserRequest) -> HttpResponse:
-    return _account_page(request, secret=accounts.create_token(user=request.user, **valid(TokenForm(request.POST))))
+    return _account_page(
+        request, secret=accounts.create_token(user=request.user, **valid(TokenForm(request.POST)))
+    )
 
 
 @require_POST

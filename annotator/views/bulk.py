@@ -36,13 +36,20 @@ def _chosen(request: MemberRequest, layer: str) -> list[int]:
 @require_POST
 @member_with(Role.ANNOTATOR)
 def preview(request: MemberRequest) -> HttpResponse:
-    project, layer, value = request.project, request.POST.get("layer", ""), cleaned(request.POST.get("value", ""))
+    project, layer, value = (
+        request.project,
+        request.POST.get("layer", ""),
+        cleaned(request.POST.get("value", "")),
+    )
     check_layer(project, layer)
     check_tags([value] if layer == "pos" else [], active_tags(project))
     if not (ids := _chosen(request, layer)):
         raise InputError(_("Tick the hits that you want to change."))
     if len(ids) > bulk.MAX_TOKENS:
-        raise InputError(_("One correction can change at most %(count)s tokens. Narrow the search.") % {"count": bulk.MAX_TOKENS})
+        raise InputError(
+            _("One correction can change at most %(count)s tokens. Narrow the search.")
+            % {"count": bulk.MAX_TOKENS}
+        )
     targets = [target for target in bulk.targets(project, layer, ids) if target.value != value]
     free = [target for target in targets if not target.unsettled]
     context = {
@@ -63,7 +70,16 @@ def preview(request: MemberRequest) -> HttpResponse:
 @member_with(Role.ANNOTATOR)
 def apply(request: MemberRequest) -> HttpResponse:
     outcome = bulk.correct(member=request.member, **valid(BulkForm(request.POST)))
-    messages.success(request, _("Tokens changed: %(count)s. You can undo this under History.") % {"count": outcome.changed})
+    messages.success(
+        request, _("Tokens changed: %(count)s. You can undo this under History.") % {"count": outcome.changed}
+    )
     if outcome.left:
-        messages.warning(request, _("Tokens left as they were, because someone else has set them or they have changed since: %(count)s.") % {"count": outcome.left})
+        messages.warning(
+            request,
+            _(
+                "Tokens left as they were, because someone else has set them or they have changed "
+                "since: %(count)s."
+            )
+            % {"count": outcome.left},
+        )
     return back(request, "concordance")

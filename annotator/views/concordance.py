@@ -24,7 +24,12 @@ def search(request: MemberRequest) -> HttpResponse:
     if any(request.GET.get(name) for name in ("q", "state", "person")):
         try:
             hits = form.concordance()
-            context |= {"page": page_of(request, hits), "layer": hits.layer, "counts": hits.counts(hits.layer), "spellings": hits.counts("form")}
+            context |= {
+                "page": page_of(request, hits),
+                "layer": hits.layer,
+                "counts": hits.counts(hits.layer),
+                "spellings": hits.counts("form"),
+            }
         except InputError as error:
             context["problem"] = error
     return render(request, "texts/concordance.html", context)
@@ -36,8 +41,25 @@ def download_hits(request: MemberRequest) -> HttpResponseBase:
     if len(hits) > MAX_DOWNLOADED:
         raise InputError(_("These are too many hits for one table. Narrow the search, or export the texts."))
     titles = dict(request.project.documents.values_list("pk", "title"))
-    header = ["text", "sentence", "left", "form", "right", *(name for layer in layers for name in (layer, f"{layer}_state"))]
-    rows = ([titles.get(h.document), h.sentence, h.left, h.form, h.right, *(part for k in layers for part in h.values[k])] for h in hits[:])
+    header = [
+        "text",
+        "sentence",
+        "left",
+        "form",
+        "right",
+        *(name for layer in layers for name in (layer, f"{layer}_state")),
+    ]
+    rows = (
+        [
+            titles.get(h.document),
+            h.sentence,
+            h.left,
+            h.form,
+            h.right,
+            *(part for k in layers for part in h.values[k]),
+        ]
+        for h in hits[:]
+    )
     return download("concordance.csv", spreadsheet([header, *rows]))
 
 
@@ -45,5 +67,10 @@ def download_hits(request: MemberRequest) -> HttpResponseBase:
 def words(request: MemberRequest) -> HttpResponse:
     form = FilterForm(request.project, request.GET)
     layer = valid(form)["layer"]
-    context = {"form": form, "layer": layer, "page": page_of(request, WordList(request.project, layer), 40), "tags": active_tags(request.project)}
+    context = {
+        "form": form,
+        "layer": layer,
+        "page": page_of(request, WordList(request.project, layer), 40),
+        "tags": active_tags(request.project),
+    }
     return render(request, "texts/words.html", context)

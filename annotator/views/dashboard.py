@@ -30,22 +30,46 @@ def _matrix(request: MemberRequest, figures: Statistics) -> dict[str, object]:
     columns = [value for value, _ in suggestions.most_common(MATRIX_SIZE)]
 
     def cell(answer: str, suggested: str) -> tuple[int, str]:
-        count, query = figures.confusions.get((answer, suggested), 0), f"{figures.layer}:{quoted(answer)}&was:{quoted(suggested)}"
-        return count, url(request, "concordance", q=query, layer=figures.layer, document=figures.document, person=figures.person) if count else ""
+        count, query = (
+            figures.confusions.get((answer, suggested), 0),
+            f"{figures.layer}:{quoted(answer)}&was:{quoted(suggested)}",
+        )
+        return count, url(
+            request,
+            "concordance",
+            q=query,
+            layer=figures.layer,
+            document=figures.document,
+            person=figures.person,
+        ) if count else ""
 
-    return {"columns": columns, "rows": [(answer, [cell(answer, s) for s in columns]) for answer, _ in answers.most_common(MATRIX_SIZE)]}
+    return {
+        "columns": columns,
+        "rows": [
+            (answer, [cell(answer, s) for s in columns]) for answer, _ in answers.most_common(MATRIX_SIZE)
+        ],
+    }
 
 
 def _section(figures: Statistics) -> dict[str, object]:
     charts = {name: make(figures) for name, make in CHARTS.items()}
-    return {"figures": figures, "charts": charts, "least_sentences": MIN_SENTENCES, "least_values": MIN_VALUES}
+    return {
+        "figures": figures,
+        "charts": charts,
+        "least_sentences": MIN_SENTENCES,
+        "least_values": MIN_VALUES,
+    }
 
 
 @member_with(Role.VIEWER)
 def dashboard(request: MemberRequest) -> HttpResponse:
     form = FilterForm(request.project, request.GET)
     figures = form.statistics()
-    return render(request, "quality/dashboard.html", _section(figures) | {"form": form, "matrix": _matrix(request, figures)})
+    return render(
+        request,
+        "quality/dashboard.html",
+        _section(figures) | {"form": form, "matrix": _matrix(request, figures)},
+    )
 
 
 @member_with(Role.VIEWER)
@@ -53,7 +77,10 @@ def chart(request: MemberRequest, name: str, suffix: str) -> HttpResponseBase:
     found = CHARTS[name](FilterForm(request.project, request.GET).statistics()) if name in CHARTS else None
     if found is None or suffix not in ("svg", "csv"):
         raise Http404
-    return download(f"{name}.{suffix}", found.svg.encode() if suffix == "svg" else spreadsheet([found.header, *found.rows]))
+    return download(
+        f"{name}.{suffix}",
+        found.svg.encode() if suffix == "svg" else spreadsheet([found.header, *found.rows]),
+    )
 
 
 @member_with(Role.VIEWER)
@@ -64,6 +91,8 @@ def report(request: MemberRequest) -> HttpResponse:
         "version": current_version(project),
         "starter": starter.card if starter else None,
         "tagset": tagsets.TITLES.get(project.tagset),
-        "members": project.memberships.filter(role__gte=Role.ANNOTATOR).select_related("user").order_by("-role", "user__username"),
+        "members": project.memberships.filter(role__gte=Role.ANNOTATOR)
+        .select_related("user")
+        .order_by("-role", "user__username"),
     }
     return render(request, "quality/report.html", context)

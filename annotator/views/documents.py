@@ -24,19 +24,28 @@ def read(request: MemberRequest, document_id: int) -> HttpResponse:
     page = Paginator(reading.sentence_ids(project, document), reading.PAGE_SENTENCES).get_page(number)
     norms, by_confidence = options.get("show") == "norm", options.get("shade") == "confidence"
     lines = reading.lines_of(project, list(page.object_list), norms, by_confidence)
-    return render(request, "texts/reading.html", {"document": document, "page": page, "lines": lines, "norms": norms, "by_confidence": by_confidence})
+    return render(
+        request,
+        "texts/reading.html",
+        {"document": document, "page": page, "lines": lines, "norms": norms, "by_confidence": by_confidence},
+    )
 
 
 @require_POST
 @member_with(Role.LEAD)
 def rename(request: MemberRequest, document_id: int) -> HttpResponse:
-    projects.rename_document(document=get_object_or_404(request.project.documents, pk=document_id), **valid(TitleForm(request.POST)))
+    projects.rename_document(
+        document=get_object_or_404(request.project.documents, pk=document_id),
+        **valid(TitleForm(request.POST)),
+    )
     return go(request, "document", document_id)
 
 
 @require_POST
 @member_with(Role.LEAD)
 def remove(request: MemberRequest, document_id: int) -> HttpResponse:
-    projects.remove_document(member=request.member, document=get_object_or_404(request.project.documents, pk=document_id))
+    projects.remove_document(
+        member=request.member, document=get_object_or_404(request.project.documents, pk=document_id)
+    )
     messages.success(request, _("The text has been removed. You can bring it back under History."))
     return go(request, "project")

@@ -28,7 +28,12 @@ EDITOR_QUEUES = (Queue.READ, Queue.TEACH, Queue.AUDIT)
 
 def _find(request: MemberRequest, sentence_id: int) -> Sentence | None:
     """A link to a sentence that has been joined to another leads to that one."""
-    sentence = get_object_or_404(Sentence.objects.select_related("document"), pk=sentence_id, document__project=request.project, document__visible=True)
+    sentence = get_object_or_404(
+        Sentence.objects.select_related("document"),
+        pk=sentence_id,
+        document__project=request.project,
+        document__visible=True,
+    )
     if sentence.length:
         return sentence
     last = Edit.objects.filter(field=LAYOUT, target=sentence.pk).order_by("pk").last()
@@ -36,21 +41,50 @@ def _find(request: MemberRequest, sentence_id: int) -> Sentence | None:
     return token.sentence if token else text_edits.following(sentence)
 
 
-def _render(request: MemberRequest, sentence: Sentence | None, queue: str, status: int = 200, **context: Any) -> HttpResponse:
+def _render(
+    request: MemberRequest, sentence: Sentence | None, queue: str, status: int = 200, **context: Any
+) -> HttpResponse:
     if sentence:
         sheet = editor.sheet_of(request.member, sentence, blind=queue == Queue.AUDIT)
-        offers = {f"{w.token.pk}:{v.layer}": v.offer._asdict() for w in sheet.words for v in w.values if v.offer}
-        context |= {"sheet": sheet, "reason": editor.reason(sheet, queue), "data": {"offers": offers, "tags": sheet.tags, "doubtful": DOUBTFUL}}
+        offers = {
+            f"{w.token.pk}:{v.layer}": v.offer._asdict() for w in sheet.words for v in w.values if v.offer
+        }
+        context |= {
+            "sheet": sheet,
+            "reason": editor.reason(sheet, queue),
+            "data": {"offers": offers, "tags": sheet.tags, "doubtful": DOUBTFUL},
+        }
     if not (swapping := "HX-Request" in request.headers):
         context["status"] = model_status(request.project)
-    response = render(request, "editor/sentence.html" if swapping else "editor/page.html", context | {"queue": queue}, status=status)
-    response["HX-Push-Url"] = url(request, "sentence", sentence.pk, queue=queue) if sentence else url(request, "queue", queue)
+    response = render(
+        request,
+        "editor/sentence.html" if swapping else "editor/page.html",
+        context | {"queue": queue},
+        status=status,
+    )
+    response["HX-Push-Url"] = (
+        url(request, "sentence", sentence.pk, queue=queue) if sentence else url(request, "queue", queue)
+    )
     return response
 
 
 def _offers(request: MemberRequest, change_id: int | None) -> list[tuple[editor.Correction, str]]:
     corrections = editor.corrections_to_offer(request.project, change_id) if change_id else []
-    return [(c, url(request, "concordance", q=f"form:{quoted(c.form)}", exact=1, layer=c.layer, like=c.token, value=c.value)) for c in corrections]
+    return [
+        (
+            c,
+            url(
+                request,
+                "concordance",
+                q=f"form:{quoted(c.form)}",
+                exact=1,
+                layer=c.layer,
+                like=c.token,
+                value=c.value,
+            ),
+        )
+        for c in corrections
+    ]
 
 
 @member_with(Role.ANNOTATOR)
@@ -61,7 +95,9 @@ def next_in_queue(request: MemberRequest, queue: str) -> HttpResponse:
     taken = queues.take(member=request.member, queue=queue, after=place["after"])
     if taken and "HX-Request" not in request.headers:
         return go(request, "sentence", taken[0], queue=queue)
-    return _render(request, _find(request, taken[0]) if taken else None, queue, offers=_offers(request, place["saved"]))
+    return _render(
+        request, _find(request, taken[0]) if taken else None, queue, offers=_offers(request, place["saved"])
+    )
 
 
 @member_with(Role.VIEWER)
@@ -75,18 +111,36 @@ def show(request: MemberRequest, sentence_id: int) -> HttpResponse:
 def confirm(request: MemberRequest, sentence_id: int) -> HttpResponse:
     data = valid(SaveForm(request.POST))
     if data["queue"] == Queue.AUDIT:
-        data["answers"] = saving.with_suggestions(request.member, get_object_or_404(request.project.sentences, pk=sentence_id), data["answers"])
+        data["answers"] = saving.with_suggestions(
+            request.member, get_object_or_404(request.project.sentences, pk=sentence_id), data["answers"]
+        )
     try:
         change = saving.confirm(member=request.member, sentence_id=sentence_id, **data)
     except UnknownTagError as error:
         again = _("The tagset does not have %(tags)s. Press Enter again to add it.") % {"tags": error.tags}
-        return HttpResponse(again if request.member.leads else str(error), "text/plain; charset=utf-8", status=422)
+        return HttpResponse(
+            again if request.member.leads else str(error), "text/plain; charset=utf-8", status=422
+        )
     except ConflictError:
         sentence = _find(request, sentence_id)
-        tokens = {token.pk: token for token in sentence.tokens.all()} if sentence and data["queue"] != Queue.AUDIT else {}
-        both = [(t, a.layer, t.value(a.layer), a.value) for a in data["answers"] if (t := tokens.get(a.token)) and t.value(a.layer) not in ("", a.value)]
+        tokens = (
+            {token.pk: token for token in sentence.tokens.all()}
+            if sentence and data["queue"] != Queue.AUDIT
+            else {}
+        )
+        both = [
+            (t, a.layer, t.value(a.layer), a.value)
+            for a in data["answers"]
+            if (t := tokens.get(a.token)) and t.value(a.layer) not in ("", a.value)
+        ]
         return _render(request, sentence, data["queue"], 409, conflict=True, both=both)
-    return go(request, "queue", data["queue"], after=sentence_id, saved=change and data["queue"] != Queue.AUDIT and change.pk)
+    return go(
+        request,
+        "queue",
+        data["queue"],
+        after=sentence_id,
+        saved=change and data["queue"] != Queue.AUDIT and change.pk,
+    )
 
 
 @require_POST

@@ -25,12 +25,14 @@ def upload(request: MemberRequest) -> HttpResponse:
     revises = request.project.documents.filter(pk=as_id(request.GET.get("revises"))).first()
     if form.is_valid():
         text, title = form.cleaned_data["text"], form.cleaned_data["title"]
-        files = [file for upload in form.cleaned_data["files"] if (file := contents(upload))]
+        files = [file for upload in form.cleaned_data["uploads"] if (file := contents(upload))]
         if text.strip():
             header = text.lstrip().splitlines()[0]
             is_table = header.strip() == "form" or ("\t" in header and header_score(header.split("\t")))
             files.append((_("Pasted text") + (".tsv" if is_table else ".txt"), text.encode()))
-        job = uploads.stash(member=request.member, files=files, title=title, revises=revises.pk if revises else None)
+        job = uploads.stash(
+            member=request.member, files=files, title=title, revises=revises.pk if revises else None
+        )
         return go(request, "preview", job.pk)
     return render(request, "files/upload.html", {"form": form, "revises": revises})
 
@@ -52,9 +54,14 @@ def preview(request: MemberRequest, job_id: int) -> HttpResponse:
         "form": form,
         "job": job,
         "preview": found,
-        "sample": [[[s.forms[i], *(s.column(k)[i] for k in found.layers)] for i in range(len(s))] for s in found.sample],
+        "sample": [
+            [[s.forms[i], *(s.column(k)[i] for k in found.layers)] for i in range(len(s))]
+            for s in found.sample
+        ],
         "unused_layers": [layer for layer in found.layers if layer not in request.project.layers],
-        "unknown_tags": [(tag, count, chosen.get(tag)) for tag, count in found.unknown_tags[:MAX_MAPPED_TAGS]],
+        "unknown_tags": [
+            (tag, count, chosen.get(tag)) for tag, count in found.unknown_tags[:MAX_MAPPED_TAGS]
+        ],
         "tags": active_tags(request.project),
         "roles": ("form", *LAYERS),
         "drop": DROP_TAG,

@@ -42,16 +42,23 @@ def own_job(member: Membership, job_id: int) -> Job:
 def file_of(job: Job) -> FileResponse:
     if "name" not in job.result or not media.path(job.project, job.file).is_file():
         raise Http404
-    return FileResponse(media.path(job.project, job.file).open("rb"), as_attachment=True, filename=job.result["name"])
+    return FileResponse(
+        media.path(job.project, job.file).open("rb"), as_attachment=True, filename=job.result["name"]
+    )
 
 
 @member_with(Role.VIEWER)
 def export(request: MemberRequest) -> HttpResponse:
     document = request.project.documents.filter(pk=as_id(request.GET.get("document"))).first()
-    initial = {"document": document, "format": document.options.get("format") if document and document.source_id else "tsv"}
+    initial = {
+        "document": document,
+        "format": document.options.get("format") if document and document.source_id else "tsv",
+    }
     form = ExportForm(request.project, request.POST or None, initial=initial)
     if form.is_valid():
-        choices = form.cleaned_data | {"document": form.cleaned_data["document"] and form.cleaned_data["document"].pk}
+        choices = form.cleaned_data | {
+            "document": form.cleaned_data["document"] and form.cleaned_data["document"].pk
+        }
         return go(request, "job", exporting.start_export(member=request.member, **choices).pk)
     return render(request, "files/export.html", {"form": form})
 

@@ -23,12 +23,18 @@ def mistakes(request: MemberRequest) -> HttpResponse:
     for mistake in page:
         mistake["seen"] = json.dumps([[mistake["token"], mistake["value"]]])
     latest = project.jobs.filter(kind=Job.Kind.MISTAKES).order_by("pk").last()
-    return render(request, "texts/mistakes.html", {"found": found, "page": page, "job": latest, "worker": worker_is_alive()})
+    return render(
+        request,
+        "texts/mistakes.html",
+        {"found": found, "page": page, "job": latest, "worker": worker_is_alive()},
+    )
 
 
 @require_POST
 @member_with(Role.ANNOTATOR)
 def dismiss(request: MemberRequest, token_id: int) -> HttpResponse:
     check_layer(request.project, layer := request.POST.get("layer", ""))
-    notes.dismiss(member=request.member, token=get_object_or_404(request.project.tokens, pk=token_id), layer=layer)
+    notes.dismiss(
+        member=request.member, token=get_object_or_404(request.project.tokens, pk=token_id), layer=layer
+    )
     return back(request, "mistakes")

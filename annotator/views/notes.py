@@ -18,7 +18,12 @@ SHOWN_UNSURE = 50
 @member_with(Role.VIEWER)
 def open_notes(request: MemberRequest) -> HttpResponse:
     project, corpus = request.project, corpus_of(request.project)
-    page = page_of(request, project.notes.filter(open=True, token__document__visible=True).select_related("user", "token").order_by("-pk"))
+    page = page_of(
+        request,
+        project.notes.filter(open=True, token__document__visible=True)
+        .select_related("user", "token")
+        .order_by("-pk"),
+    )
     unsure = corpus.tokens["id"][np.flatnonzero(corpus.tokens["unsure"])].tolist()
     hits = hits_for_tokens(project, [note.token_id for note in page])
     context = {

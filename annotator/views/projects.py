@@ -54,7 +54,9 @@ def overview(request: MemberRequest) -> HttpResponse:
     warm_up(project)
     context = {
         "documents": [(document, progress.get(document.pk)) for document in project.documents],
-        "progress": Progress(sum(p.confirmed for p in progress.values()), 0, sum(p.open for p in progress.values())),
+        "progress": Progress(
+            sum(p.confirmed for p in progress.values()), 0, sum(p.open for p in progress.values())
+        ),
         "figures": figures,
         "curve": charts.curve(figures),
         "disputed": int((figures.corpus.sentences["review"] == Review.DISPUTED).sum()),

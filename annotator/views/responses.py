@@ -20,12 +20,18 @@ def url(request: MemberRequest, name: str, *arguments: object, **query: object) 
 
 
 def go(request: MemberRequest, name: str, *arguments: object, **query: object) -> HttpResponseRedirect:
-    return HttpResponseRedirect(url(request, name, *arguments, **query), status=303 if request.method == "POST" else 302)
+    return HttpResponseRedirect(
+        url(request, name, *arguments, **query), status=303 if request.method == "POST" else 302
+    )
 
 
 def back(request: MemberRequest, otherwise: str) -> HttpResponseRedirect:
     target = request.POST.get("next") or request.headers.get("Referer", "")
-    return HttpResponseRedirect(target, status=303) if url_has_allowed_host_and_scheme(target, request.get_host()) else go(request, otherwise)
+    return (
+        HttpResponseRedirect(target, status=303)
+        if url_has_allowed_host_and_scheme(target, request.get_host())
+        else go(request, otherwise)
+    )
 
 
 def download(name: str, data: bytes) -> FileResponse:
@@ -38,4 +44,4 @@ def page_of(request: HttpRequest, items: Any, size: int = 50) -> "Page[Any]":
 
 def as_id(text: str | None) -> int:
     """0, which nothing has, for anything that is not an id."""
-    return min(int(text), MAX_ID) if text and text.isascii() and text.isdigit() and len(text) < 20 else 0  # noqa: PLR2004
+    return min(int(text), MAX_ID) if text and text.isascii() and text.isdigit() and len(text) < 20 else 0

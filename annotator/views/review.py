@@ -15,17 +15,29 @@ from annotator.views.responses import as_id, go
 def next_dispute(request: MemberRequest) -> HttpResponse:
     project = request.project
     disputed = project.sentences.filter(review=Review.DISPUTED).order_by("document", "position")
-    context: dict[str, object] = {"disputed": disputed.count(), "waiting": project.sentences.filter(review=Review.WAITING).count()}
+    context: dict[str, object] = {
+        "disputed": disputed.count(),
+        "waiting": project.sentences.filter(review=Review.WAITING).count(),
+    }
     if sentence := disputed.first():
         tokens, annotations = list(sentence.tokens.all()), review.readings(sentence)
-        sides, cells = [answers_of(annotation) for annotation in annotations], review.disagreements(project, tokens, annotations)
+        sides, cells = (
+            [answers_of(annotation) for annotation in annotations],
+            review.disagreements(project, tokens, annotations),
+        )
         by_id = {token.pk: token for token in tokens}
         context |= {
             "sentence": sentence,
             "revision": review.review_revision(sentence, annotations),
             "people": [annotation.user for annotation in annotations],
-            "words": [(t, [((t.pk, k) in cells, review.reading_of(t, k, sides[0]).value) for k in project.layers]) for t in tokens],
-            "rows": [(by_id[pk], layer, [review.reading_of(by_id[pk], layer, side).value for side in sides]) for pk, layer in cells],
+            "words": [
+                (t, [((t.pk, k) in cells, review.reading_of(t, k, sides[0]).value) for k in project.layers])
+                for t in tokens
+            ],
+            "rows": [
+                (by_id[pk], layer, [review.reading_of(by_id[pk], layer, side).value for side in sides])
+                for pk, layer in cells
+            ],
         }
     return render(request, "editor/review.html", context)
 
@@ -40,5 +52,10 @@ def settle(request: MemberRequest, sentence_id: int) -> HttpResponse:
             prefix, token, layer, *_ = [*name.split(":"), "", ""]
             if prefix == kind and (kind == "pick" or str(value).strip()):
                 rulings[as_id(token), layer] = str(value)
-    review.settle(member=request.member, sentence_id=sentence_id, revision=as_id(request.POST.get("revision")), rulings=rulings)
+    review.settle(
+        member=request.member,
+        sentence_id=sentence_id,
+        revision=as_id(request.POST.get("revision")),
+        rulings=rulings,
+    )
     return go(request, "review")

@@ -19,8 +19,12 @@ SENTENCES = 10
 
 def _accept(request: MemberRequest) -> HttpResponse:
     cells = [[*text.split(":", 2), "", ""] for text in request.POST.getlist("accept")]
-    outcome = bulk.sweep(member=request.member, answers=[Answer(as_id(cell[0]), cell[1], cell[2]) for cell in cells])
-    queues.pass_over(project=request.project, sentence_ids=[as_id(text) for text in request.POST.getlist("sentence")])
+    outcome = bulk.sweep(
+        member=request.member, answers=[Answer(as_id(cell[0]), cell[1], cell[2]) for cell in cells]
+    )
+    queues.pass_over(
+        project=request.project, sentence_ids=[as_id(text) for text in request.POST.getlist("sentence")]
+    )
     messages.success(request, _("Values accepted: %(count)s.") % {"count": outcome.changed})
     return go(request, "sweep")
 
@@ -30,7 +34,10 @@ def sweep(request: MemberRequest) -> HttpResponse:
     if request.method == "POST":
         return _accept(request)
     project, ids = request.project, queues.take(member=request.member, queue=Queue.SWEEP, count=SENTENCES)
-    tokens = sorted(project.tokens.filter(sentence__in=ids), key=lambda token: (ids.index(token.sentence_id or 0), token.position))
+    tokens = sorted(
+        project.tokens.filter(sentence__in=ids),
+        key=lambda token: (ids.index(token.sentence_id or 0), token.position),
+    )
     offers, bars = suggest(project, tokens), sweep_bars(project)
     sure = {cell: offer.value for cell, offer in offers.items() if offer.confidence >= bars[cell[1]]}
     sentences = [

@@ -31,8 +31,16 @@ def tagset(request: MemberRequest) -> HttpResponse:
         tags.add_tags(member=request.member, definitions={data["name"]: data["definition"]})
         return go(request, "tagset")
     uses = _uses(project)
-    forms = {"form": TagForm(), "file_form": FileForm(), "guidelines_form": GuidelinesForm(initial={"guidelines": project.guidelines})}
-    return render(request, "projects/tagset.html", forms | {"tags": [(tag, uses.get(tag.name, 0)) for tag in project.tags]})
+    forms = {
+        "form": TagForm(),
+        "file_form": FileForm(),
+        "guidelines_form": GuidelinesForm(initial={"guidelines": project.guidelines}),
+    }
+    return render(
+        request,
+        "projects/tagset.html",
+        forms | {"tags": [(tag, uses.get(tag.name, 0)) for tag in project.tags]},
+    )
 
 
 @member_with(Role.LEAD)
@@ -40,14 +48,26 @@ def change(request: MemberRequest, tag_id: int) -> HttpResponse:
     """A new name, and retiring, are shown with their effect before they are applied."""
     tag = get_object_or_404(request.project.tags, pk=tag_id)
     retired = tag.state == Tag.State.RETIRED
-    form = ChangeTagForm(request.POST or None, initial={"name": tag.name, "definition": tag.definition, "guideline": tag.guideline, "retired": retired})
+    form = ChangeTagForm(
+        request.POST or None,
+        initial={
+            "name": tag.name,
+            "definition": tag.definition,
+            "guideline": tag.guideline,
+            "retired": retired,
+        },
+    )
     context = {"tag": tag, "form": form, "uses": _uses(request.project).get(tag.name, 0)}
     if form.is_valid():
         name, retiring = form.cleaned_data["name"], form.cleaned_data["retired"] and not retired
         if request.POST.get("previewed") == name or not (name != tag.name or retiring):
             tags.change_tag(member=request.member, tag_id=tag.pk, **form.cleaned_data)
             return go(request, "tagset")
-        context |= {"previewed": name, "merging": tags.merge_target(request.project, tag, name), "retiring": retiring}
+        context |= {
+            "previewed": name,
+            "merging": tags.merge_target(request.project, tag, name),
+            "retiring": retiring,
+        }
     return render(request, "projects/tag.html", context)
 
 
@@ -56,7 +76,10 @@ def change(request: MemberRequest, tag_id: int) -> HttpResponse:
 def import_tags(request: MemberRequest) -> HttpResponse:
     name, data = contents(valid(FileForm(request.POST, request.FILES))["file"]) or ("", b"")
     tags.add_tags(member=request.member, definitions=(found := read_tagset(data, name)))
-    messages.success(request, _("Tags read from the file: %(count)s. You can undo this under History.") % {"count": len(found)})
+    messages.success(
+        request,
+        _("Tags read from the file: %(count)s. You can undo this under History.") % {"count": len(found)},
+    )
     return go(request, "tagset")
 
 

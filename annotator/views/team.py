@@ -22,7 +22,9 @@ def _page(request: MemberRequest, link: str = "", **context: object) -> HttpResp
         "members": project.memberships.select_related("user").order_by("-role", "user__username"),
         "roles": Role.choices,
         "invitations": project.invitations.filter(expires__gt=timezone.now()).order_by("pk"),
-        "assignments": Assignment.objects.filter(document__in=project.documents).select_related("user", "document").order_by("pk"),
+        "assignments": Assignment.objects.filter(document__in=project.documents)
+        .select_related("user", "document")
+        .order_by("pk"),
         "role_form": RoleForm(),
         "assignment_form": AssignmentForm(project),
         "share_form": DoubleShareForm(initial={"share": round(100 * project.double_share)}),
@@ -54,7 +56,9 @@ def change_member(request: MemberRequest, member_id: int) -> HttpResponse:
     member = get_object_or_404(request.project.memberships, pk=member_id)
     if "reset" in request.POST:
         return _page(request, accounts.reset_link(lead=request.member, user=member.user), resets=member.user)
-    team.set_role(membership=member, role=None if "remove" in request.POST else valid(RoleForm(request.POST))["role"])
+    team.set_role(
+        membership=member, role=None if "remove" in request.POST else valid(RoleForm(request.POST))["role"]
+    )
     messages.success(request, _("The team has been changed."))
     return redirect("home") if member.user_id == request.user.pk else go(request, "team")
 
@@ -77,6 +81,8 @@ def unassign(request: MemberRequest, assignment_id: int) -> HttpResponse:
 @require_POST
 @member_with(Role.LEAD)
 def double_share(request: MemberRequest) -> HttpResponse:
-    projects.update_project(project=request.project, double_share=valid(DoubleShareForm(request.POST))["share"] / 100)
+    projects.update_project(
+        project=request.project, double_share=valid(DoubleShareForm(request.POST))["share"] / 100
+    )
     messages.success(request, _("The settings have been saved."))
     return go(request, "team")

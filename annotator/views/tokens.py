@@ -26,7 +26,9 @@ def panel(request: MemberRequest, token_id: int) -> HttpResponse:
         "elsewhere": editor.elsewhere(request.project, token),
         "occurrences": url(request, "concordance", q=f"form:{quoted(token.form)}", like=token.pk),
         "events": history.events_of(token),
-        "comments": token.notes.filter(kind=Note.Kind.COMMENT, open=True).select_related("user").order_by("pk"),
+        "comments": token.notes.filter(kind=Note.Kind.COMMENT, open=True)
+        .select_related("user")
+        .order_by("pk"),
     }
     return render(request, "editor/token.html", context)
 
@@ -42,6 +44,9 @@ def comment(request: MemberRequest, token_id: int) -> HttpResponse:
 @member_with(Role.VIEWER)
 def aids(request: MemberRequest) -> HttpResponse:
     """What the editor loads once: the palette, and each tag's guideline."""
-    characters = [(c, "◌" * unicodedata.category(c).startswith("M") + c, unicodedata.name(c, f"U+{ord(c):04X}").lower()) for c in word_list.palette(request.project)]
+    characters = [
+        (c, "◌" * unicodedata.category(c).startswith("M") + c, unicodedata.name(c, f"U+{ord(c):04X}").lower())
+        for c in word_list.palette(request.project)
+    ]
     guidelines = dict(request.project.tags.exclude(guideline="").values_list("name", "guideline"))
     return render(request, "editor/aids.html", {"characters": characters, "guidelines": guidelines})

@@ -17,7 +17,10 @@ from annotator.views.responses import as_id, go, page_of
 @member_with(Role.VIEWER)
 def versions(request: MemberRequest) -> HttpResponse:
     project = request.project
-    latest = (project.jobs.filter(kind=kind).order_by("pk").last() for kind in (Job.Kind.RETRAIN, Job.Kind.CHALLENGE, Job.Kind.COMPARE))
+    latest = (
+        project.jobs.filter(kind=kind).order_by("pk").last()
+        for kind in (Job.Kind.RETRAIN, Job.Kind.CHALLENGE, Job.Kind.COMPARE)
+    )
     context = {
         "page": page_of(request, project.versions.order_by("-pk"), 20),
         "current": current_version(project),
@@ -33,5 +36,8 @@ def versions(request: MemberRequest) -> HttpResponse:
 @member_with(Role.LEAD)
 def pin(request: MemberRequest) -> HttpResponse:
     wanted = as_id(request.POST.get("version"))
-    projects.pin_model(project=request.project, version=get_object_or_404(request.project.versions, pk=wanted) if wanted else None)
+    projects.pin_model(
+        project=request.project,
+        version=get_object_or_404(request.project.versions, pk=wanted) if wanted else None,
+    )
     return go(request, "models")

@@ -172,9 +172,13 @@ class Chooser(Model):
         table, probabilities = np.full(filled.shape, "", object), np.zeros(filled.shape, np.float32)
         table[filled], probabilities[filled] = values, self.ranker.probabilities(choices)
         if self.corrections and table.size:
-            for token, (form, best) in enumerate(zip(batch.each(simplify), probabilities.argmax(1), strict=True)):
+            for token, (form, best) in enumerate(
+                zip(batch.each(simplify), probabilities.argmax(1), strict=True)
+            ):
                 if (wanted := table[token] == self.corrections.get((form, table[token, best]))).any():
-                    probabilities[token] = (probabilities[token] + CORRECTION_WEIGHT * wanted) / (1 + CORRECTION_WEIGHT)
+                    probabilities[token] = (probabilities[token] + CORRECTION_WEIGHT * wanted) / (
+                        1 + CORRECTION_WEIGHT
+                    )
         return Ranking.of(table, probabilities, depth)
 
     def observe(self, batch: Batch) -> None:
@@ -187,7 +191,9 @@ class Chooser(Model):
         answers[tokens[hits]] = hits - choices.offsets[tokens[hits]]
         self.examples.append((choices, answers))
         if self.FOLLOWS_CORRECTIONS and len(batch.sentences) == 1:
-            self._latest = list(zip(batch.each(simplify), self._ranked(batch, choices, values, 1).best, gold, strict=True))
+            self._latest = list(
+                zip(batch.each(simplify), self._ranked(batch, choices, values, 1).best, gold, strict=True)
+            )
         for word, value in zip(words, gold, strict=True):
             if word.starter_value and value and value != "_":
                 self.agreement[0] += word.starter_value == value

@@ -26,8 +26,9 @@ def outline(lemma: str) -> str:
 
 def edit_script(word: str, lemma: str) -> str:
     """What to take off the front and the end of a word, and what to add at the end."""
+
     def shared(front: int) -> int:
-        return len(os.path.commonprefix([word[front:], lemma]))  # noqa: RUF071
+        return len(os.path.commonprefix([word[front:], lemma]))
 
     front = max(range(min(3, len(word)) or 1), key=lambda n: shared(n) - 2 * bool(n))
     return f"{word[:front]}\t{word[front + shared(front) :]}\t{lemma[shared(front) :]}"
@@ -45,7 +46,12 @@ def _base(word: Word) -> str:
 
 
 def _keys(word: Word, tag: str) -> list[str]:
-    return [f"f{word.form}\t{tag}", f"n{_base(word)}\t{tag}", f"N{_base(word)}", f"k{skeleton(word.form)}\t{tag[:2]}"]
+    return [
+        f"f{word.form}\t{tag}",
+        f"n{_base(word)}\t{tag}",
+        f"N{_base(word)}",
+        f"k{skeleton(word.form)}\t{tag[:2]}",
+    ]
 
 
 def _ending_keys(base: str, tag: str) -> list[str]:
@@ -93,7 +99,10 @@ class Lemmatizer(Chooser):
                 derived = _derive(memory, base, tag)
                 capital = top(memory[f"c{tag}"], 1) == ["yes"]
                 for lemma in top(derived, SCRIPTS):
-                    known = [*top(self.memory[f"o{outline(lemma)}"], 2), *top(self.inherited[f"o{outline(lemma)}"], 2)]
+                    known = [
+                        *top(self.memory[f"o{outline(lemma)}"], 2),
+                        *top(self.inherited[f"o{outline(lemma)}"], 2),
+                    ]
                     for value in known or [lemma.capitalize() if capital else lemma]:
                         made[value] = max(made.get(value, 0), derived[lemma])
             if not values:

@@ -23,7 +23,12 @@ def _is_clutter(name: str) -> bool:
     path = PurePosixPath(name.lower())
     hidden = any(part.startswith((".", "__macosx", "~$")) for part in path.parts)
     images = (".jpg", ".jpeg", ".png", ".tif", ".tiff")
-    return hidden or name.endswith("/") or path.suffix in images or path.name in ("mets.xml", "metadata.xml", "thumbs.db")
+    return (
+        hidden
+        or name.endswith("/")
+        or path.suffix in images
+        or path.name in ("mets.xml", "metadata.xml", "thumbs.db")
+    )
 
 
 def unpacked(files: Iterable[File]) -> Iterator[File]:
@@ -33,7 +38,9 @@ def unpacked(files: Iterable[File]) -> Iterator[File]:
             continue
         with naming(name), opened_zip(data, "a ZIP archive") as archive:
             check_size(len(data))
-            members = [(member, archive.read(member)) for member in archive.namelist() if not _is_clutter(member)]
+            members = [
+                (member, archive.read(member)) for member in archive.namelist() if not _is_clutter(member)
+            ]
             if not members:
                 raise InputError("there is no text in this archive")
         yield from sorted(members, key=_natural)

@@ -18,6 +18,7 @@ from tagging.errors import InputError
 from tagging.formats.decoding import decode
 from tagging.formats.limits import check_tokens
 from tagging.formats.running_text import spaced, tight
+from tagging.formats.write_back import has_source
 
 # A token's own line, and the lines of multiword tokens and empty nodes around it.
 ROW, BEFORE, AFTER = "\tconllu", "\tconllu before", "\tconllu after"
@@ -52,7 +53,7 @@ def _tag_field(rows: list[list[str]], options: ReadOptions) -> int:
 def read(data: bytes, options: ReadOptions) -> Document:
     blocks: list[tuple[str, list[dict[str, str]]]] = []
     tokens: list[dict[str, str]] = []
-    rows, comments, waiting = [], [], []
+    rows, comments, waiting = list[list[str]](), list[str](), list[str]()
     for number, line in enumerate([*decode(data, options.encoding).split("\n"), ""], 1):
         if not line.strip():
             if tokens:
@@ -63,7 +64,9 @@ def read(data: bytes, options: ReadOptions) -> Document:
         elif line[0] == "#":
             comments.append(f"{line}\n")
         elif len(fields := line.split("\t")) != MISC + 1 or not fields[FORM].strip():
-            raise InputError(f"a CoNLL-U line has a form and 10 fields between tabs, and this has {len(fields)}", number)
+            raise InputError(
+                f"a CoNLL-U line has a form and 10 fields between tabs, and this has {len(fields)}", number
+            )
         elif fields[ID] == str(len(tokens) + 1):
             space = NO_SPACE if "SpaceAfter=No" in fields[MISC] else ""
             tokens.append({"form": fields[FORM], ROW: line, BEFORE: "".join(waiting), SPACE: space})
@@ -72,11 +75,16 @@ def read(data: bytes, options: ReadOptions) -> Document:
         elif _OTHER_ID.fullmatch(fields[ID]):
             waiting.append(f"{line}\n")
         else:
-            raise InputError(f"the ID should be {len(tokens) + 1}, not '{fields[ID][:20]}'. Is an empty line missing?", number)
+            raise InputError(
+                f"the ID should be {len(tokens) + 1}, not '{fields[ID][:20]}'. Is an empty line missing?",
+                number,
+            )
     field = _tag_field(rows, options)
     for token, fields in zip((t for _, block in blocks for t in block), rows, strict=True):
         token.update(_values(fields, field))
-    return Document([Sentence.of(block, {"conllu": above, "words": str(len(block))}) for above, block in blocks])
+    return Document(
+        [Sentence.of(block, {"conllu": above, "words": str(len(block))}) for above, block in blocks]
+    )
 
 
 def _annotate(fields: list[str], token: dict[str, str], tag_field: int, layers: set[str]) -> None:
@@ -90,7 +98,9 @@ def _annotate(fields: list[str], token: dict[str, str], tag_field: int, layers: 
             continue
         fits = name in places and (name != "morph" or _FEATURES.fullmatch(value))
         if name in places:
-            fields[places[name]] = (value.replace(" ", "+") if name == "pos" else value) if fits and value else "_"
+            fields[places[name]] = (
+                (value.replace(" ", "+") if name == "pos" else value) if fits and value else "_"
+            )
         if key := MISC_KEYS.get(name):
             misc = [item for item in misc if not item.startswith(f"{key}=")]
             if value and not fits:
@@ -147,8 +157,9 @@ def write(document: Document) -> bytes:
         document.notes.append("In CoNLL-U a tag cannot hold a space, so a plus sign stands for it.")
     document.note_lost_columns("CoNLL-U")
     text = _blocks(document, tag_field, layers)
-    if document.options.format == "conllu" and document.source not in (b"", text.encode()):
+    if has_source(document, "conllu") and document.source != text.encode():
         # The file has its own line ends or empty lines. If nothing else differs, it goes back as it is.
-        if text == _blocks(formats.read(document.source, "source", document.options), tag_field, layers):
+        original = formats.read(document.source, "source", document.options)
+        if text == _blocks(original, tag_field, layers):
             return document.source
     return text.encode()

@@ -52,7 +52,9 @@ def _line_starts(root: Element) -> dict[str, Token]:
 
 
 def _annotations(mod: Element) -> Token:
-    tags = {local(child): one_line(child.get("tag")) for child in mod if child.get("tag") and child.tag != "form"}
+    tags = {
+        local(child): one_line(child.get("tag")) for child in mod if child.get("tag") and child.tag != "form"
+    }
     token = {name: value for name, value in tags.items() if value != NO_VALUE}
     if "infl" in token and "morph" not in token:
         token["morph"] = token.pop("infl")
@@ -68,7 +70,7 @@ def _mods(root: Element) -> Iterator[tuple[str, Element]]:
 
 def read(data: bytes, options: ReadOptions) -> Document:
     root = parse(data, options)
-    starts, place, tokens = _line_starts(root), {}, []
+    starts, place, tokens = _line_starts(root), Token(), []
     if root.find("token") is None:
         raise InputError("this CorA file has no <token>. For TEI, the root element must be <TEI>")
     for parent, group in groupby(_mods(root), lambda pair: pair[1].getparent()):
@@ -85,7 +87,9 @@ def read(data: bytes, options: ReadOptions) -> Document:
     for token, following in pairwise([*tokens, {"form": "a"}]):
         ending = ending or token.get("punc") in SENTENCE_ENDS
         ends = token.pop("boundary", None) or (ending and is_word(following["form"]))
-        breaks.append(FIRM_BREAK if ends else LINE_BREAK if token.get(LINE) != following.get(LINE) else NOTHING)
+        breaks.append(
+            FIRM_BREAK if ends else LINE_BREAK if token.get(LINE) != following.get(LINE) else NOTHING
+        )
         ending = ending and not ends
     text = Sentence.of(tokens)
     if FIRM_BREAK not in breaks or options.sentences:
@@ -118,7 +122,7 @@ def _skeleton(document: Document) -> tuple[Element, dict[str, Token]]:
     etree.SubElement(root, "header")
     layout = etree.SubElement(root, "layoutinfo")
     etree.SubElement(root, "shifttags")
-    tokens, places = {}, []
+    tokens, places = dict[str, Token](), []
     for number, sentence in enumerate(document.sentences, 1):
         for token in map(sentence.token, range(len(sentence))):
             form, name = token["form"], f"t{len(tokens) + 1}"
@@ -128,12 +132,14 @@ def _skeleton(document: Document) -> tuple[Element, dict[str, Token]]:
             mod = etree.SubElement(element, "mod", id=f"{name}_m1", trans=form, utf=form, ascii=plain(form))
             places.append((token.get(PAGE, "1"), token.get(LINE, str(number)), f"{name}_d1"))
         etree.SubElement(mod, "boundary", {"tag": "."})
-    lines = []
+    lines: list[Element] = []
     for n, (page, on_page) in enumerate(groupby(places, lambda place: place[0]), 1):
         first = len(lines) + 1
         for line, group in groupby(on_page, lambda place: place[1]):
             ids = [place[2] for place in group]
-            lines.append(etree.Element("line", id=f"l{len(lines) + 1}", name=line, range=f"{ids[0]}..{ids[-1]}"))
+            lines.append(
+                etree.Element("line", id=f"l{len(lines) + 1}", name=line, range=f"{ids[0]}..{ids[-1]}")
+            )
         etree.SubElement(layout, "page", id=f"p{n}", no=page, range=f"c{n}")
         etree.SubElement(layout, "column", id=f"c{n}", range=f"l{first}..l{len(lines)}")
     layout[:] = [*layout.findall("page"), *layout.findall("column"), *lines]

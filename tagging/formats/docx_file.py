@@ -27,7 +27,9 @@ def _text(element: Any) -> str:
     text = _SIGNS.get(element.tag, "") + "".join(map(_text, element))
     if element.tag == _PARAGRAPH:
         style = element.find(_STYLE)
-        heading = style is not None and any(s in style.get(qn("w:val"), "") for s in ("Heading", "Tit", "berschrift"))
+        heading = style is not None and any(
+            s in style.get(qn("w:val"), "") for s in ("Heading", "Tit", "berschrift")
+        )
         return text + (LINE_END if 0 < len(text) <= LONGEST_LINE and not heading else PARAGRAPH_END)
     return text[:-1] + PARAGRAPH_END if element.tag == _CELL else text
 

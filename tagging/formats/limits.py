@@ -30,7 +30,9 @@ def check_tokens(count: int) -> None:
 
 def check_value(value: str, line: int | None = None) -> None:
     if len(value) > MAX_VALUE_LENGTH:
-        raise InputError(f"'{value[:30]}…' is longer than {MAX_VALUE_LENGTH} characters, which no word is", line)
+        raise InputError(
+            f"'{value[:30]}…' is longer than {MAX_VALUE_LENGTH} characters, which no word is", line
+        )
 
 
 def check_document(document: Document) -> None:
@@ -60,6 +62,16 @@ def opened_zip(data: bytes, kind: str, limit: int = MAX_UNPACKED_BYTES) -> Itera
     except InputError:
         raise
     # What zipfile, openpyxl and python-docx raise for a cut, encrypted or foreign file.
-    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, LookupError, ValueError, TypeError,
-            AttributeError, SyntaxError, RuntimeError) as error:
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        OSError,
+        LookupError,
+        ValueError,
+        TypeError,
+        AttributeError,
+        SyntaxError,
+        RuntimeError,
+    ) as error:
         raise InputError(f"this is not {kind}, or it is damaged or has a password. Save it again") from error

@@ -23,18 +23,27 @@ def _rows(data: bytes, name: str) -> Iterator[tuple[int, list[str]]]:
     else:
         lines = unicodedata.normalize("NFC", decode(data, "")).split("\n")
         sample = [line for line in lines[:200] if line.strip()]
-        separator = next((s for s in "\t;," if 2 * sum(s in line[1:-1] for line in sample) >= len(sample)), "\t")
+        separator = next(
+            (s for s in "\t;," if 2 * sum(s in line[1:-1] for line in sample) >= len(sample)), "\t"
+        )
         try:
-            rows = [line.split("\t") if separator == "\t" else next(csv.reader([line], delimiter=separator), []) for line in lines]
+            rows = [
+                line.split("\t") if separator == "\t" else next(csv.reader([line], delimiter=separator), [])
+                for line in lines
+            ]
         except csv.Error as error:
             raise InputError("a line is far too long for a list") from error
-        rows = [row if separator == "\t" or len(row) < 3 else [row[0], separator.join(row[1:]).rstrip(separator)] for row in rows]
+        rows = [
+            row if separator == "\t" or len(row) < 3 else [row[0], separator.join(row[1:]).rstrip(separator)]
+            for row in rows
+        ]
     cells = [[cell.strip() for cell in row] + ["", ""] for row in rows]
     headers = (
         i
         for i, row in enumerate(cells[:HEADER_WITHIN], 1)
         # POS is also a tag, so a lone cell is a header only in the first line and not in capitals.
-        if row[0].lower() in HEADERS and (row[1].lower() in SECOND_HEADERS or (i == 1 and not row[1] and row[0] != "POS"))
+        if row[0].lower() in HEADERS
+        and (row[1].lower() in SECOND_HEADERS or (i == 1 and not row[1] and row[0] != "POS"))
     )
     start = max(headers, default=0)
     return ((number, row) for number, row in enumerate(cells[start:], start + 1) if row[0])
@@ -42,13 +51,15 @@ def _rows(data: bytes, name: str) -> Iterator[tuple[int, list[str]]]:
 
 def read_tagset(data: bytes, name: str) -> dict[str, str]:
     """Each tag's definition."""
-    tags = {}
+    tags: dict[str, str] = {}
     with naming(name):
         for number, (tag, definition, *_) in _rows(data, name):
             if not definition and " " in tag:
                 tag, _, definition = tag.partition(" ")
             if len(tag) > MAX_TAG_LENGTH or len(tags) >= MAX_TAGS:
-                raise InputError(f"a tagset has at most {MAX_TAGS:,} tags of {MAX_TAG_LENGTH} characters", number)
+                raise InputError(
+                    f"a tagset has at most {MAX_TAGS:,} tags of {MAX_TAG_LENGTH} characters", number
+                )
             tags[tag] = definition.strip()
         if not tags:
             raise InputError("there is no tag here. Write one tag a line, then a tab and its definition")

@@ -42,7 +42,9 @@ def lines_of(data: bytes, options: ReadOptions) -> tuple[str, list[str]]:
     root = parse(data, options)
     order = {name: i for group in root.iter("{*}ReadingOrder") for i, name in enumerate(_ordered(group))}
     lines = []
-    for region in sorted(root.iter("{*}TextRegion"), key=lambda r: (order.get(r.get("id"), len(order)), _index(r))):
+    for region in sorted(
+        root.iter("{*}TextRegion"), key=lambda r: (order.get(r.get("id"), len(order)), _index(r))
+    ):
         texts = [_text(line) for line in sorted(children(region, "TextLine"), key=_index)]
         if not any(texts) and region.find("{*}TextRegion") is None:
             texts = _text(region).splitlines()

@@ -17,10 +17,16 @@ def gaps(text: str, spans: Sequence[tuple[int, int]]) -> tuple[list[int], list[s
     starts = [*(start for start, _ in spans[1:]), len(text)][: len(spans)]
     between = [text[end:start] for (_, end), start in zip(spans, starts, strict=True)]
     kinds = {
-        gap: FIRM_BREAK if PARAGRAPH_END in gap else LINE_BREAK if LINE_END in gap or VERSE_END in gap else NOTHING
+        gap: FIRM_BREAK
+        if PARAGRAPH_END in gap
+        else LINE_BREAK
+        if LINE_END in gap or VERSE_END in gap
+        else NOTHING
         for gap in set(between)
     }
-    return [kinds[gap] for gap in between], ["" if gap else NO_SPACE for gap in between[:-1]] + [""] * bool(spans)
+    return [kinds[gap] for gap in between], ["" if gap else NO_SPACE for gap in between[:-1]] + [""] * bool(
+        spans
+    )
 
 
 def token_spans(text: str) -> list[tuple[int, int]]:

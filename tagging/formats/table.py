@@ -22,7 +22,9 @@ _KNOWN = {name for names in NAMES.values() for name in names}
 
 class NoHeaderError(InputError):
     def __init__(self) -> None:
-        super().__init__("no row names the columns. Add a header with 'form' and any of norm, pos, lemma, morph", 1)
+        super().__init__(
+            "no row names the columns. Add a header with 'form' and any of norm, pos, lemma, morph", 1
+        )
 
 
 def header_score(row: Sequence[str]) -> int:

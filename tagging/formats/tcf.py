@@ -33,7 +33,11 @@ def _corpus(root: Element) -> Element:
 def _entries(corpus: Element, layer: str) -> dict[str, Element]:
     """By the first token that each is about."""
     found = corpus.iterfind("{{*}}{}/{{*}}{}".format(*ELEMENTS[layer]))
-    return {e.get("tokenIDs", "").partition(" ")[0]: e for e in found if e.get("operation", "replace") == "replace"}
+    return {
+        e.get("tokenIDs", "").partition(" ")[0]: e
+        for e in found
+        if e.get("operation", "replace") == "replace"
+    }
 
 
 def _value(entry: Element) -> str:
@@ -46,7 +50,9 @@ def read(data: bytes, options: ReadOptions) -> Document:
     elements = [e for e in corpus.iterfind("{*}tokens/{*}token") if one_line(e.text)]
     if not elements:
         return Document(divide(*tokenized(corpus.findtext("{*}text", "")), options.sentences))
-    tokens = {(i := e.get("ID", str(n))): {"form": one_line(e.text), ANCHOR: i} for n, e in enumerate(elements)}
+    tokens = {
+        (i := e.get("ID", str(n))): {"form": one_line(e.text), ANCHOR: i} for n, e in enumerate(elements)
+    }
     if len(tokens) < len(elements):
         raise InputError("two tokens have the same ID")
     for layer in LAYERS:
@@ -59,7 +65,9 @@ def read(data: bytes, options: ReadOptions) -> Document:
     sentences = corpus.iterfind("{*}sentences/{*}sentence")
     numbers = {i: n for n, sentence in enumerate(sentences) for i in sentence.get("tokenIDs", "").split()}
     if not numbers:
-        return Document(divide(Sentence.of(list(tokens.values())), [NOTHING] * len(tokens), options.sentences))
+        return Document(
+            divide(Sentence.of(list(tokens.values())), [NOTHING] * len(tokens), options.sentences)
+        )
     return Document([Sentence.of([tokens[i] for i in group]) for _, group in groupby(tokens, numbers.get)])
 
 
@@ -67,7 +75,9 @@ def _skeleton(document: Document) -> tuple[Element, dict[str, Token]]:
     root = etree.Element(f"{{{DATA}}}D-Spin", version="0.4", nsmap={None: DATA, "glossator": "urn:glossator"})
     etree.SubElement(root, f"{{{DATA}/metadata}}MetaData", nsmap={None: f"{DATA}/metadata"})
     corpus = etree.SubElement(root, f"{CORPUS}TextCorpus", lang="und", nsmap={None: CORPUS[1:-1]})
-    text, words, sentences = (etree.SubElement(corpus, CORPUS + name) for name in ("text", "tokens", "sentences"))
+    text, words, sentences = (
+        etree.SubElement(corpus, CORPUS + name) for name in ("text", "tokens", "sentences")
+    )
     text.text = "\n".join(spaced(s.forms, tight(s)) for s in document.sentences)
     tokens: dict[str, Token] = {}
     for number, sentence in enumerate(document.sentences, 1):
@@ -90,10 +100,14 @@ def _annotate(corpus: Element, layer: str, tokens: dict[str, Token]) -> None:
         if not value or (old is not None and (_value(old), old.get(CONFIDENCE)) == (value, score)):
             continue
         if group is None:
-            group = etree.SubElement(corpus, CORPUS + group_name, {"tagset": "unknown"} if layer == "pos" else {})
+            group = etree.SubElement(
+                corpus, CORPUS + group_name, {"tagset": "unknown"} if layer == "pos" else {}
+            )
         entry = etree.SubElement(group, CORPUS + entry_name, tokenIDs=anchor) if old is None else old
         entry.attrib.pop(CONFIDENCE, None)
-        entry.attrib.update(({CONFIDENCE: score} if score else {}) | ({"operation": "replace"} if layer == "norm" else {}))
+        entry.attrib.update(
+            ({CONFIDENCE: score} if score else {}) | ({"operation": "replace"} if layer == "norm" else {})
+        )
         holder = entry
         if layer == "morph":
             entry[:] = []

@@ -21,11 +21,14 @@ _NAMES = re.compile(r"<!-- #vrt positional-attributes: (.*?) -->")
 
 def read(data: bytes, options: ReadOptions) -> Document:
     groups: list[list[dict[str, str]]] = [[]]
-    names, waiting, last, count = list(USUAL), [], {}, 0
+    names, waiting, last, count = list(USUAL), list[str](), dict[str, str](), 0
     for number, raw in enumerate(decode(data, options.encoding).split("\n"), 1):
         line, cells = raw.strip(), [cell.strip() for cell in raw.split("\t")]
         if named := _NAMES.fullmatch(line):
-            names = ["form", *column_names([n.replace("\u00a0", " ") for n in named[1].split(" ")], number)[1:]]
+            names = [
+                "form",
+                *column_names([n.replace("\u00a0", " ") for n in named[1].split(" ")], number)[1:],
+            ]
         elif not count and header_score(cells) > 1:
             names = column_names(cells, number)
         elif not line or (_TAG.fullmatch(line) and "\t" not in line):

@@ -19,7 +19,9 @@ MAX_ROWS = 1_048_576
 
 def _text(value: object, line: int) -> str:
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
-        raise InputError("Excel has turned a cell into a date. Format its column as text and type it again", line)
+        raise InputError(
+            "Excel has turned a cell into a date. Format its column as text and type it again", line
+        )
     return "" if value is None else " ".join(str(value).split())
 
 
@@ -37,7 +39,9 @@ def split_rows(data: bytes) -> list[list[str]]:
         if any(cell[:1] == "=" for row in rows for cell in row):
             # A real formula has a result. A form such as `=ge`, taken for one, has an error.
             results = openpyxl.load_workbook(BytesIO(data), read_only=True, data_only=True)
-            for line, (row, values) in enumerate(zip(rows, _cells(results.worksheets[index]), strict=True), 1):
+            for line, (row, values) in enumerate(
+                zip(rows, _cells(results.worksheets[index]), strict=True), 1
+            ):
                 for i, value in enumerate(values):
                     if value is not None and not str(value).startswith("#"):
                         row[i] = _text(value, line)

@@ -36,7 +36,9 @@ class _Nothing:
 
 def _parse(text: str, target: object = None) -> Element:
     # libxml2 itself limits depth, the size of a text node and the growth of entities.
-    parser = etree.XMLParser(resolve_entities="internal", no_network=True, encoding="utf-8", collect_ids=False, target=target)
+    parser = etree.XMLParser(
+        resolve_entities="internal", no_network=True, encoding="utf-8", collect_ids=False, target=target
+    )
     try:
         return etree.fromstring(text.encode(), parser)
     except etree.XMLSyntaxError as error:
@@ -55,7 +57,9 @@ def parse(data: bytes, options: ReadOptions) -> Element:
 
 
 def dialect(data: bytes, options: ReadOptions) -> str:
-    parser = etree.XMLPullParser(["start"], resolve_entities=False, no_network=True, encoding="utf-8", recover=True)
+    parser = etree.XMLPullParser(
+        ["start"], resolve_entities=False, no_network=True, encoding="utf-8", recover=True
+    )
     parser.feed(source_text(data, options)[:500_000].encode())
     root = next((element for _, element in parser.read_events()), None)
     name = local(parse(data, options) if root is None else root)

@@ -38,7 +38,17 @@ def _partners(source: np.ndarray, target: np.ndarray) -> np.ndarray:
             best = 1e9 if i or j else 0.0
             if i and j:
                 a, b = source[i - 1], target[j - 1]
-                swap = 0 if a[0] == b[0] else 0.3 if a[1] == b[1] else 0.5 if a[2] == b[2] else 1.0 if a[3] == b[3] else 1.7
+                swap = (
+                    0
+                    if a[0] == b[0]
+                    else 0.3
+                    if a[1] == b[1]
+                    else 0.5
+                    if a[2] == b[2]
+                    else 1.0
+                    if a[3] == b[3]
+                    else 1.7
+                )
                 best = cost[i - 1, j - 1] + swap
             # On a tie the gap comes last, so that `n` to `nn` always aligns in the same way.
             if i and cost[i - 1, j] + GAP <= best:

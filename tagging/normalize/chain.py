@@ -5,6 +5,7 @@ The first step that has an answer gives it. Rules and distance may only lead to 
 
 import math
 from collections import Counter
+from itertools import islice
 
 import numpy as np
 
@@ -19,7 +20,10 @@ from tagging.spelling import is_word, plain, simplify
 from tagging.storage import State
 
 LEXICON_WORDS = 100_000
+SHORT_WORDS = 2.0, 0.6
 BEAM = 30
+# Frequency decides between words that fit about equally well.
+FREQUENCY_WEIGHT = 0.5
 # How often each step is right, roughly. Calibration starts from these.
 CONFIDENCE = {"list": 0.95, "rules": 0.75, "distance": 0.45, "none": 0.3}
 # A letter in a context that no rule covers stays, at this cost.
@@ -36,7 +40,11 @@ class NormChain(Model):
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        self.common = dict(list(common_words(setup.language).items())[:LEXICON_WORDS])
+        # wordfreq has abbreviations and foreign words too. A short word that is rare is one of those.
+        listed = islice(common_words(setup.language).items(), LEXICON_WORDS)
+        self.common = {
+            word: f for word, f in listed if math.log10(f) > -SHORT_WORDS[0] - SHORT_WORDS[1] * len(word)
+        }
         self.common |= {word.lower(): 1e-5 for word in setup.words}
         self.trie = Trie(self.common)
         self.restore({"words": {}})
@@ -64,13 +72,26 @@ class NormChain(Model):
             outputs = self.rules.shares(window[1:4], 0) or {plain(letter): UNRULED}
             beam = {start + output: p * q for start, p in beam.items() for output, q in outputs.items()}
             beam = {start: beam[start] for start in top(beam, BEAM)}
-        return [word for word in beam if word in self.common or word in self.norms]
+        return self._best({word: math.log(p) for word, p in beam.items() if self._is_listed(word)})
 
     def _by_distance(self, form: str) -> list[str]:
         self.search = self.search or Search(self.distance, [self.trie, Trie(dict.fromkeys(self.norms, 1e-3))])
-        found = [word for word in self.search(form, BEAM) if word in self.common or word in self.norms]
-        # Frequency only decides between words that are about equally close.
-        return top({w: self.distance.score(form, w) + 0.3 * math.log(self.common.get(w, 1e-4)) for w in found}, BEAM)
+        return self._best(
+            {
+                word: self.distance.score(form, word)
+                for word in self.search(form, BEAM)
+                if self._is_listed(word)
+            }
+        )
+
+    def _is_listed(self, word: str) -> bool:
+        return word in self.common or word in self.norms
+
+    def _best(self, scores: dict[str, float]) -> list[str]:
+        return top(
+            {w: score + FREQUENCY_WEIGHT * math.log(self.common.get(w, 1e-4)) for w, score in scores.items()},
+            BEAM,
+        )
 
     def _normalize(self, form: str) -> tuple[str, list[str]]:
         if listed := top(self.words[form], BEAM):

@@ -67,7 +67,12 @@ def train_judge(cases: list[Case]) -> bytes:
         clues[i, : len(rows)], counts[i, : len(rows)] = torch.tensor(rows), torch.tensor(answers)
         padding[i, : len(rows)] = 0
     counts /= counts.sum(1, keepdim=True) ** 0.4  # Frequent forms count for more, but not in full.
-    layers = [torch.zeros(kinds), torch.randn(kinds, HIDDEN) / 6, torch.zeros(HIDDEN), torch.randn(HIDDEN) / 6]
+    layers = [
+        torch.zeros(kinds),
+        torch.randn(kinds, HIDDEN) / 6,
+        torch.zeros(HIDDEN),
+        torch.randn(HIDDEN) / 6,
+    ]
     direct, hidden, bias, output = (layer.requires_grad_() for layer in layers)
     optimizer = torch.optim.AdamW(layers, weight_decay=0.02)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 0.02, total_steps=STEPS)

@@ -19,7 +19,11 @@ _LONG_STEMS = (
     r"|(?<=sü|mä)ss(?!i[rv])|(?<=stra)ss|(?<=ma|sa)ss(?=$|es?t?$|nah|stä?a?b)|(?<=[rh]ma|nma|esa)ss"
     r"|(?<=\bsa)ss|(?<=verga)ss|(?<=\ba)ss(?=(en)?$)"
 )
-UNFOLDINGS = {"de": {f"(?m){_DIPHTHONGS}|{_LONG_STEMS}": "ß"}, "el": {r"σ\b": "ς"}}
+# By language: the letters that a word must have, where they were folded, and what they were.
+UNFOLDINGS = {
+    "de": ("ss", re.compile(f"{_DIPHTHONGS}|{_LONG_STEMS}"), "ß"),
+    "el": ("σ", re.compile(r"σ\b"), "ς"),
+}
 
 
 def common_words(language: str) -> Counts:
@@ -34,9 +38,9 @@ def common_words(language: str) -> Counts:
     words = ((word, 10 ** (-band / 100)) for band, words in bands for word in words if "0" not in word)
     common = dict(islice(words, MAX_WORDS))
     # wordfreq folds letter case, which turns ß into ss and a final sigma into the other.
-    for pattern, letter in UNFOLDINGS.get(language, {}).items():
-        restored = re.sub(pattern, letter, "\n".join(common)).split("\n")
-        common = dict(zip(restored, common.values(), strict=True))
+    if language in UNFOLDINGS:
+        folded, pattern, letter = UNFOLDINGS[language]
+        return {pattern.sub(letter, word) if folded in word else word: f for word, f in common.items()}
     return common
 
 
@@ -82,6 +86,8 @@ class Lexicon:
         for end in range(1, len(text)):
             chance = 1 / 40
             for start in range(end, max(-1, end - ORDER), -1):
-                chance = (grams.get(text[start : end + 1], 0) + 8 * chance) / (grams.get(text[start:end], 0) + 8)
+                chance = (grams.get(text[start : end + 1], 0) + 8 * chance) / (
+                    grams.get(text[start:end], 0) + 8
+                )
             total += math.log(chance)
         return total

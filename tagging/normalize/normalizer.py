@@ -26,8 +26,11 @@ FOUND, KEPT = 10, 8
 # A form seen this often needs no search: its norms have shown themselves.
 SETTLED, SETTLED_IN_STARTER = 6, 40
 RAREST = 1e-8
-OUT_OF_CONTEXT = 6
-SELF_TAUGHT_TYPES = 2500
+OUT_OF_CONTEXT = 7
+# In each round. With a starter, the first is left out.
+SELF_TAUGHT_TYPES = (700, 2500)
+# With so many pairs of form and norm in the gold, the raw text adds nothing.
+ENOUGH_PAIRS = 2500
 SELF_TAUGHT_WEIGHT = 0.5
 _SEPARATOR = re.compile(f"[{SEPARATORS}]")
 
@@ -43,7 +46,17 @@ def _lexicon(language: str, starter: Starter | None, words: tuple[tuple[str, flo
 
 class Normalizer(Chooser):
     layer = "norm"
-    WEIGHTS = {"judged": 1.0, "form": 1.0, "ATTESTED": 1.0, "FORM": 3.0, "SKELETON": 0.7, "own way": 6.0, "tag": 0.6, "TAG": 0.4}
+    WEIGHTS = {
+        "judged": 1.0,
+        "form": 1.0,
+        "ATTESTED": 1.0,
+        "FORM": 3.0,
+        "SKELETON": 0.7,
+        "own way": 6.0,
+        "no word": 4.0,
+        "tag": 0.6,
+        "TAG": 0.4,
+    }
     HEAD_WEIGHTS = (0.6, -1.0)
     PARTS = 2
     RATES = (0.05, 0.15)
@@ -72,7 +85,11 @@ class Normalizer(Chooser):
         if self._search is None:
             tries = [self.lexicon.trie, self.own_words] + ([Trie(self.recent)] if self.recent else [])
             self._search = Search(self.forward, tries)
-        return self._search(form, FOUND)
+        return self._search(self._letters(form), FOUND)
+
+    def _letters(self, form: str) -> str:
+        """An e above a vowel is an umlaut, unless a starter knows better."""
+        return form if self.head or "\u0364" not in form else simplify(form.replace("\u0364", "\u0308"))
 
     def _clues(self, form: str, norm: str, memories: list[Counts]) -> tuple[float, ...]:
         """What the judge sees of a candidate. None of it depends on the language."""
@@ -82,8 +99,8 @@ class Normalizer(Chooser):
         guess, weight = self.guesses.get(form, ("", 0))
         likeness = self.lexicon.likeness(norm)
         return (
-            self.forward.score(form, norm) / 5,
-            self.backward.score(norm, form) / 5,
+            self.forward.score(self._letters(form), norm) / 5,
+            self.backward.score(norm, self._letters(form)) / 5,
             math.log1p(frequency / RAREST) / 5,
             frequency > 0,
             likeness / 15,
@@ -120,10 +137,15 @@ class Normalizer(Chooser):
         """[norms, kinds]: those kinds that do not depend on the tag."""
         own, _, inherited, by_skeleton = self._memories(form)
         judged = judge(self.clues(form, norms))
-        rest = [(own.get(n, 0), n in self.lexicon.attested, inherited.get(n, 0), by_skeleton.get(n, 0)) for n in norms]
+        rest = [
+            (own.get(n, 0), n in self.lexicon.attested, inherited.get(n, 0), by_skeleton.get(n, 0))
+            for n in norms
+        ]
         # A norm that the project has chosen, though the starter's corpora hardly ever do.
         own_way = [own.get(n, 0) * (inherited.get(n, 0) < 0.1 and bool(self.head)) for n in norms]
-        return np.column_stack([judged, rest, own_way])
+        # An initial or an abbreviation with its full stop is no misspelling of some short word.
+        no_word = [n == form and not inherited and (len(form) == 1 or form[-1] == ".") for n in norms]
+        return np.column_stack([judged, rest, own_way, no_word])
 
     def _memories(self, form: str) -> list[Counts]:
         keys = f"f{form}", f"k{skeleton(form)}"
@@ -138,13 +160,17 @@ class Normalizer(Chooser):
         )
         if not settled and any(map(str.isalpha, plain(form))):
             norms += self._find(form)
-        return [norm for norm in dict.fromkeys(norms) if norm.strip(SEPARATORS) == norm != "" and norm != form] + [form]
+        return [
+            norm for norm in dict.fromkeys(norms) if norm.strip(SEPARATORS) == norm != "" and norm != form
+        ] + [form]
 
     def _spelling(self, form: str) -> dict[str, list[float]]:
         """The best candidates out of context, best first, with their evidence."""
         if form not in self._spellings:
             norms = self.candidates(form)
-            evidence = self._evidence(form, norms) if len(form) < MAX_LETTERS else np.zeros((1, OUT_OF_CONTEXT))
+            evidence = (
+                self._evidence(form, norms) if len(form) < MAX_LETTERS else np.zeros((1, OUT_OF_CONTEXT))
+            )
             scores = evidence @ self.ranker.dense[0, :OUT_OF_CONTEXT]
             order = np.argsort(-scores, kind="stable")[:KEPT]
             order = order[scores[order] > scores[order[0]] - 12]
@@ -183,8 +209,8 @@ class Normalizer(Chooser):
 
     def _teach(self, form: str, norm: str, weight: float) -> None:
         if max(len(form), len(norm)) < MAX_LETTERS and is_word(form):
-            self.forward.add(form, norm, weight)
-            self.backward.add(norm, form, weight)
+            self.forward.add(self._letters(form), norm, weight)
+            self.backward.add(norm, self._letters(form), weight)
 
     def remember(self, word: Word, value: str, count: int) -> None:
         if value not in self.memory[f"f{word.form}"]:
@@ -235,9 +261,11 @@ class Normalizer(Chooser):
 
     def refine(self) -> None:
         """Learn the scribe's habits from the raw text, by way of the surest guesses at it."""
-        for _ in range(2):
+        if self.tally[0] > ENOUGH_PAIRS:
+            return
+        for types in SELF_TAUGHT_TYPES[bool(self.head) :]:
             guesses = {}
-            for form, _count in self.raw.most_common(SELF_TAUGHT_TYPES):
+            for form, _count in self.raw.most_common(types):
                 if form and not self.memory[f"f{form}"]:
                     found = self._spelling(form)
                     scores = np.array(list(found.values())) @ self.ranker.dense[0, :OUT_OF_CONTEXT]
@@ -248,6 +276,7 @@ class Normalizer(Chooser):
                 for form, (norm, weight) in lessons.items():
                     self._teach(form, norm, sign * weight * SELF_TAUGHT_WEIGHT)
             self._adopt(guesses)
+            self.self_taught = bool(guesses)
 
     def _adopt(self, guesses: dict[str, tuple[str, float]]) -> None:
         self.guesses, self.guessed = guesses, {}

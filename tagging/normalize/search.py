@@ -55,7 +55,7 @@ def _search(
                 for code in outputs[pick]:
                     if code == 0 or node < 0:
                         break
-                    if code == 32 or code == 95:  # noqa: PLR1714
+                    if code == 32 or code == 95:
                         score, node = score + final[node], 0
                         continue
                     child, last, node = children[node], children[node + 1], -1
@@ -118,7 +118,12 @@ class Trie:
             final.append(np.where(codes[rows[firsts], depth + 1] == 0, worth[rows[firsts]], NOWHERE))
             at, count = count + opens.cumsum() - 1, count + len(firsts)
         children = np.searchsorted(np.concatenate(parents), np.arange(count + 1)).astype(np.int32)
-        self.arrays = np.concatenate(letters), children, np.concatenate(promise), np.concatenate(final).astype(np.float32)
+        self.arrays = (
+            np.concatenate(letters),
+            children,
+            np.concatenate(promise),
+            np.concatenate(final).astype(np.float32),
+        )
         used, uses = np.unique(self.arrays[0][1:], return_counts=True)
         self.alphabet = "".join(c for c in map(chr, used[np.argsort(-uses)][:ALPHABET]) if c.isalpha())
 
@@ -152,7 +157,11 @@ class Search:
         order = np.argsort(-chances, kind="stable")
         order = order[chances[order] > 1e-6]
         names = np.concatenate([np.array(extra, object), names])[order]
-        return names.tolist(), np.concatenate([_codes(extra, MAX_OUTPUT), codes])[order], np.log(chances[order])
+        return (
+            names.tolist(),
+            np.concatenate([_codes(extra, MAX_OUTPUT), codes])[order],
+            np.log(chances[order]),
+        )
 
     def __call__(self, form: str, count: int) -> list[str]:
         """The best words of each lexicon, then the likeliest strings whether words or not."""

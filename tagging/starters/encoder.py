@@ -111,7 +111,7 @@ class Encoder(nn.Module):
 
     def logits(self, head: int, states: Tensor, projected: Tensor, rows: Tensor) -> Tensor:
         layer = self.heads[head]
-        inputs = projected if layer.out_features > WIDE_HEAD else states
+        inputs = projected if len(list(self.layout.heads.values())[head]) > WIDE_HEAD else states
         scores: Tensor = layer(inputs.index_select(0, rows))
         return scores
 

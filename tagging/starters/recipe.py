@@ -45,13 +45,15 @@ def read_recipe(path: Path, folder: Path, only: str = "") -> Recipe:
     with naming(str(path)):
         try:
             fields = tomllib.loads(decode(data, ""))
-            corpora = [_corpus(folder, **c) for c in fields["corpora"] if c["files"].startswith(only)]
-            return Recipe(**fields | {"corpora": corpora})
+            corpora = [_corpus(folder, **c) for c in fields.pop("corpora") if c["files"].startswith(only)]
+            return Recipe(corpora=corpora, **fields)
         except (tomllib.TOMLDecodeError, KeyError, TypeError) as error:
             raise InputError(f"this is not a recipe: {error}") from error
 
 
-def _corpus(folder: Path, files: str, replace: dict[str, dict[str, str]] | None = None, **rest: Any) -> Corpus:
+def _corpus(
+    folder: Path, files: str, replace: dict[str, dict[str, str]] | None = None, **rest: Any
+) -> Corpus:
     texts = [read_file(path).sentences for path in sorted(folder.glob(files))]
     if not texts:
         raise InputError(f"no file in {folder} matches {files}")

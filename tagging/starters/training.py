@@ -61,7 +61,7 @@ def train_encoder(recipe: Recipe, seconds: float, report: Report, seed: int = 0)
 
 
 def _optimizers(encoder: Encoder) -> list[torch.optim.Optimizer]:
-    matrices = [p for p in encoder.lstms.parameters() if p.ndim == 2]
+    matrices: list[Tensor] = [p for p in encoder.lstms.parameters() if p.ndim == 2]
     matrices += [encoder.filters.weight, encoder.projection.weight]
     taken = {id(p) for p in [*matrices, encoder.parts.weight]}
     rest = [p for p in encoder.parameters() if id(p) not in taken]

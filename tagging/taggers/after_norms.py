@@ -13,7 +13,10 @@ LONGEST_STRETCH = 1000
 class AfterNorms(ModernTransfer):
     def decode(self, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
         # Of a norm of two words, the first gives the tag.
-        norms = [simplify(norm.partition(" ")[0] or form) for norm, form in zip(batch.value("norm"), batch.each(str), strict=True)]
+        norms = [
+            simplify(norm.partition(" ")[0] or form)
+            for norm, form in zip(batch.value("norm"), batch.each(str), strict=True)
+        ]
         sentences = [Sentence(norms[a:b]) for a, b in zip(batch.offsets, batch.offsets[1:], strict=False)]
         probabilities, path = super().decode(Batch(sentences))
         words = np.flatnonzero(batch.each(is_word).astype(bool))

@@ -8,22 +8,24 @@ from tagging.starters.starter import Starter
 from tagging.taggers.chain import UNLABELLED
 
 # A known mapping counts for as much as so many confirmed tokens of each starter tag.
-MAPPING_WEIGHT = 8.0
+MAPPING_WEIGHT = 30.0
 FLOOR = 3e-4
 # How much a head counts beside one that was trained on the project's very tagset.
-FOREIGN_HEAD = 0.15
+FOREIGN_HEAD = 0.08
 
 
 class Bridge:
-    def __init__(self, starter: Starter | None, tagset: str, tuning) -> None:
-        self.tuning = tuning
+    def __init__(self, starter: Starter | None, tagset: str) -> None:
         self.heads = starter.tag_heads if starter else {}
         self.tagset = tagset
         # [starter tags of all heads, project tags]
         self.counts = np.zeros((sum(map(len, self.heads.values())), 0), np.float32)
         self.sources = [(head.partition(":")[2], tag) for head, tags in self.heads.items() for tag in tags]
+        self.is_native = f"pos:{tagset}" in self.heads
         weights = np.array([1 if head == f"pos:{tagset}" else 0 for head in self.heads])
-        self.weights = (np.maximum(weights, tuning.foreign) if weights.any() else (weights + 1) / len(weights)).tolist()
+        self.weights = (
+            np.maximum(weights, FOREIGN_HEAD) if self.is_native else (weights + 1) / len(weights)
+        ).tolist()
 
     def _targets(self, source: str, tag: str) -> list[str]:
         if source == self.tagset:
@@ -38,7 +40,7 @@ class Bridge:
 
     def add_tag(self, tag: str) -> None:
         targets = [self._targets(*source) for source in self.sources]
-        column = [self.tuning.mapping / len(found) if tag in found else 0 for found in targets]
+        column = [MAPPING_WEIGHT / len(found) if tag in found else 0 for found in targets]
         self.counts = np.column_stack([self.counts, np.array(column, np.float32)])
 
     def read(self, batch: Batch) -> np.ndarray:
@@ -57,5 +59,5 @@ class Bridge:
         start = 0
         for tags, weight in zip(self.heads.values(), self.weights, strict=True):
             span = slice(start, start := start + len(tags))
-            scores += weight * np.log(guesses[:, span] @ shares[span] + self.tuning.floor)
+            scores += weight * np.log(guesses[:, span] @ shares[span] + FLOOR)
         return scores

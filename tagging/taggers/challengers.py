@@ -62,7 +62,9 @@ class WithTriTraining(_WithGold):
         if self.raw and self.gold:
             raw = Batch(self.raw)
             one, other = (self._trained(kind(self.setup), self.gold).preview(raw) for kind in (Crf, Mlp))
-            self.teach_itself(raw, np.where(one == other, [self.labels.get(tag, UNLABELLED) for tag in one], UNLABELLED))
+            self.teach_itself(
+                raw, np.where(one == other, [self.labels.get(tag, UNLABELLED) for tag in one], UNLABELLED)
+            )
 
 
 class WithLstm(_WithGold):
@@ -83,7 +85,9 @@ class WithLstm(_WithGold):
     def _opinions(self, batch: Batch) -> np.ndarray:
         """Log probabilities [tokens, labels, taggers]."""
         own = np.log(super().marginals(batch) + 1e-12)
-        return np.stack([own, *(np.log(adviser.over(list(self.labels), batch) + FLOOR) for adviser in self.advisers)], 2)
+        return np.stack(
+            [own, *(np.log(adviser.over(list(self.labels), batch) + FLOOR) for adviser in self.advisers)], 2
+        )
 
     def marginals(self, batch: Batch) -> np.ndarray:
         return np.asarray(softmax(self._opinions(batch) @ self.shares, axis=1), np.float32)
@@ -92,7 +96,10 @@ class WithLstm(_WithGold):
         return pack(self.advisers[0].state(), "warm start") if self.ADVISERS[0] is Lstm else b""
 
     def state(self) -> State:
-        return super().state() | {"advisers": [adviser.state() for adviser in self.advisers], "shares": self.shares}
+        return super().state() | {
+            "advisers": [adviser.state() for adviser in self.advisers],
+            "shares": self.shares,
+        }
 
     def restore(self, state: State) -> None:
         super().restore(state)

@@ -23,8 +23,12 @@ class Clusters(OfflineTagger):
         prototypes = {label: word for (label, word), _ in reversed(counts.most_common())}
         self.centres = self.vectors.table[[prototypes[label] for label in range(len(self.labels))]]
         if len(self.vectors.rows) > len(self.labels):
-            uses = np.bincount(self.vectors.of(Batch(self.raw or gold.sentences)), minlength=len(self.vectors.rows))
-            clusters = KMeans(len(self.labels), init=self.centres, n_init=1).fit(self.vectors.table[:-1], sample_weight=uses)
+            uses = np.bincount(
+                self.vectors.of(Batch(self.raw or gold.sentences)), minlength=len(self.vectors.rows)
+            )
+            clusters = KMeans(len(self.labels), init=self.centres, n_init=1).fit(
+                self.vectors.table[:-1], sample_weight=uses
+            )
             self.centres = clusters.cluster_centers_
 
     def decode(self, batch: Batch) -> tuple[np.ndarray, np.ndarray]:

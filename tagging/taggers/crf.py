@@ -24,14 +24,28 @@ Features = list[list[str]]
 
 def windowed(tokens: Sequence[Sequence[str]]) -> Features:
     return [
-        ["bias", *(f"{d}{name}" for d in WINDOW for name in (tokens[i + d] if 0 <= i + d < len(tokens) else ["edge"]))]
+        [
+            "bias",
+            *(
+                f"{d}{name}"
+                for d in WINDOW
+                for name in (tokens[i + d] if 0 <= i + d < len(tokens) else ["edge"])
+            ),
+        ]
         for i in range(len(tokens))
     ]
 
 
 def _six(form: str) -> list[str]:
     word = form.lower()
-    return [f"w{is_word(form)}", f"n{len(word)}", f"p{word[:2]}", f"P{word[:3]}", f"s{word[-2:]}", f"S{word[-3:]}"]
+    return [
+        f"w{is_word(form)}",
+        f"n{len(word)}",
+        f"p{word[:2]}",
+        f"P{word[:3]}",
+        f"s{word[-2:]}",
+        f"S{word[-3:]}",
+    ]
 
 
 class Crf(OfflineTagger):
@@ -41,7 +55,10 @@ class Crf(OfflineTagger):
         return (windowed([_six(form) for form in sentence.forms]) for sentence in batch.sentences)
 
     def _fit(self, gold: Batch) -> None:
-        trainer, labels = pycrfsuite.Trainer(params=self.PARAMETERS, verbose=False), self.label_ids(gold).tolist()
+        trainer, labels = (
+            pycrfsuite.Trainer(params=self.PARAMETERS, verbose=False),
+            self.label_ids(gold).tolist(),
+        )
         for start, features in zip(gold.offsets, self.features(gold), strict=False):
             pairs = zip(features, labels[start : start + len(features)], strict=True)
             # crfsuite knows no missing labels, so it gets each labelled stretch.
@@ -55,7 +72,9 @@ class Crf(OfflineTagger):
             self._open(file.read_bytes())
 
     def _open(self, data: bytes) -> None:
-        if data[:4] != b"lCRF" or int.from_bytes(data[4:8], "little") != len(data):  # Or crfsuite would crash.
+        if data[:4] != b"lCRF" or int.from_bytes(data[4:8], "little") != len(
+            data
+        ):  # Or crfsuite would crash.
             raise InputError("a CRF model is damaged")
         self.data, self.tagger = data, pycrfsuite.Tagger()  # crfsuite does not copy the bytes.
         self.tagger.open_inmemory(self.data)

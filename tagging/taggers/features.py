@@ -57,7 +57,7 @@ class FeatureIds:
     def __init__(self, names: Sequence[str] = ("",)) -> None:
         self.ids = {name: i for i, name in enumerate(names)}
 
-    def _table(self, rows: list[Features], grow: bool) -> np.ndarray:
+    def _table(self, rows: Sequence[Features], grow: bool) -> np.ndarray:
         ids = self.ids
         if grow:
             flat = [ids.setdefault(name, len(ids)) for row in rows for name in row]

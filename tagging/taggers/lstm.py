@@ -19,7 +19,12 @@ from tagging.taggers.offline import OfflineTagger
 BUCKETS, PART_SIZE, CHARACTER_SIZE, SPELLING_SIZE, HIDDEN = 16_384, 48, 32, 48, 64
 EPOCHS, WARM_EPOCHS, STEP_SENTENCES = 35, 12, 8
 PART_DROPOUT = 0.35
-PARTS = (lambda form: f"w{simplify(form)}", lambda form: f"p{plain(form)[:3]}", lambda form: f"s{plain(form)[-3:]}", shape)
+PARTS = (
+    lambda form: f"w{simplify(form)}",
+    lambda form: f"p{plain(form)[:3]}",
+    lambda form: f"s{plain(form)[-3:]}",
+    shape,
+)
 
 
 class _Network(nn.Module):
@@ -76,7 +81,9 @@ class Lstm(OfflineTagger):
             rows = spread(gold.offsets[group], gold.lengths[group])
             scores = network(parts[rows], codes, types[rows], gold.lengths[group].tolist())
             optimizer.zero_grad()
-            torch.autograd.backward(nn.functional.cross_entropy(scores, labels[rows], ignore_index=UNLABELLED))
+            torch.autograd.backward(
+                nn.functional.cross_entropy(scores, labels[rows], ignore_index=UNLABELLED)
+            )
             optimizer.step()
         network.eval()
 

@@ -25,12 +25,16 @@ class _Network(nn.Module):
         self.traits = nn.Embedding(BUCKETS, TRAIT_SIZE)
         nn.init.normal_(self.traits.weight, std=0.02)
         inputs = len(WINDOW) * (SIZE + TRAIT_SIZE)
-        self.layers = nn.Sequential(nn.Dropout(0.3), nn.Linear(inputs, HIDDEN), nn.Hardtanh(), nn.Linear(HIDDEN, labels))
+        self.layers = nn.Sequential(
+            nn.Dropout(0.3), nn.Linear(inputs, HIDDEN), nn.Hardtanh(), nn.Linear(HIDDEN, labels)
+        )
         self.transitions = nn.Parameter(torch.zeros(labels, labels))
 
     def forward(self, vectors: Tensor, traits: Tensor, windows: Tensor) -> Tensor:
         """`windows` [tokens, 5] names rows of the other two, whose last row is padding."""
-        scores: Tensor = self.layers(torch.cat([vectors[windows], self.traits(traits[windows]).sum(2)], 2).flatten(1))
+        scores: Tensor = self.layers(
+            torch.cat([vectors[windows], self.traits(traits[windows]).sum(2)], 2).flatten(1)
+        )
         return scores
 
 
@@ -53,11 +57,18 @@ class Mlp(OfflineTagger):
         optimizer = torch.optim.Adam(network.parameters(), 0.005, fused=True)
         (vectors, traits, windows), labels = self._inputs(gold), self.label_ids(gold)
         for group in networks.groups(gold, EPOCHS, STEP_SENTENCES, self.setup.pulse):
-            rows, offsets = spread(gold.offsets[group], gold.lengths[group]), np.cumsum([0, *gold.lengths[group]])
+            rows, offsets = (
+                spread(gold.offsets[group], gold.lengths[group]),
+                np.cumsum([0, *gold.lengths[group]]),
+            )
             scores = network(vectors, traits, windows[rows])
-            slopes = chain.gradients(scores.detach().numpy().copy(), offsets, network.transitions.detach().numpy(), labels[rows])
+            slopes = chain.gradients(
+                scores.detach().numpy().copy(), offsets, network.transitions.detach().numpy(), labels[rows]
+            )
             optimizer.zero_grad()
-            torch.autograd.backward([scores, network.transitions], [torch.from_numpy(slope) for slope in slopes])
+            torch.autograd.backward(
+                [scores, network.transitions], [torch.from_numpy(slope) for slope in slopes]
+            )
             optimizer.step()
         network.eval()
 

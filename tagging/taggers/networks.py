@@ -16,7 +16,9 @@ MAX_TOKENS_READ = 400_000
 
 def buckets(batch: Batch, view: Callable[[str], str], count: int) -> torch.Tensor:
     """Hashed from 1 to count - 1, so that a network's shape does not depend on its words."""
-    return torch.tensor([1 + zlib.crc32(view(form).encode()) % (count - 1) for form in batch.forms])[batch.types]
+    return torch.tensor([1 + zlib.crc32(view(form).encode()) % (count - 1) for form in batch.forms])[
+        batch.types
+    ]
 
 
 def groups(batch: Batch, epochs: int, size: int, pulse: Callable[[], None]) -> Iterator[np.ndarray]:

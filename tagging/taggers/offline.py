@@ -21,7 +21,10 @@ def halves(gold: Sequence[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
 
 def with_tags(batch: Batch, tags: np.ndarray) -> list[Sentence]:
     spans = map(slice, batch.offsets[:-1], batch.offsets[1:])
-    return [Sentence(s.forms, {"pos": tags[span].tolist()}) for s, span in zip(batch.sentences, spans, strict=True)]
+    return [
+        Sentence(s.forms, {"pos": tags[span].tolist()})
+        for s, span in zip(batch.sentences, spans, strict=True)
+    ]
 
 
 class OfflineTagger(Model):

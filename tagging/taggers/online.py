@@ -20,32 +20,29 @@ KEPT_FOR_REPLAY = 400
 STEP_SENTENCES = 4
 
 
+# Weights of a word's own vector and its two neighbours'.
+VECTOR_SCALES = np.array([[1.6], [1.0], [1.0]], np.float32)
+DROPOUT, SELF_TAUGHT_DROPOUT = 0.3, 0.5
+# AdaGrad's starting sum of squares. The larger, the less a small gradient moves a weight.
+INERTIA = 0.5
+SELF_TAUGHT_TOKENS = 60_000
+SURE = 0.85
+
+
 @dataclass(frozen=True)
 class Tuning:
     rate: float
     word_rate: float
     dense_rate: float
     transition_rate: float
-    dropout: float
     epochs: int
-    # AdaGrad's starting sum of squares. The larger, the less a small gradient moves a weight.
-    inertia: float
-    prior: float = 1.0
-    near: float = 0.3
-    vector: float = 1.0
-    raw_tokens: int = 30_000
-    sure: float = 0.7
-    rounds: int = 1
-    neighbours: int = 1
-    taught_dropout: float = 0.5
-    guess: float = 1.0
-    mapping: float = 30.0
-    foreign: float = 0.15
-    floor: float = 3e-4
 
 
-ALONE = Tuning(rate=0.15, word_rate=0.3, dense_rate=0.2, transition_rate=0.3, dropout=0.3, epochs=10, inertia=0.5, near=0.6, vector=1.6, raw_tokens=60000, sure=0.85)
-WITH_STARTER = Tuning(rate=0.04, word_rate=0.2, dense_rate=0.04, transition_rate=0.04, dropout=0.3, epochs=5, inertia=0.5, prior=0.8)
+ALONE = Tuning(rate=0.15, word_rate=0.3, dense_rate=0.2, transition_rate=0.3, epochs=10)
+# The starter's guess is good already, so gold only nudges it.
+WITH_STARTER = Tuning(rate=0.02, word_rate=0.1, dense_rate=0.06, transition_rate=0.04, epochs=5)
+# Where the tagset is not one of the starter's, the guess is a translation, which needs more mending.
+TRANSLATED = Tuning(rate=0.02, word_rate=0.15, dense_rate=0.08, transition_rate=0.05, epochs=6)
 
 # One sentence: feature ids, rows of the word vectors, the starter's tag probabilities, label ids.
 Example = list[np.ndarray]
@@ -53,13 +50,14 @@ Example = list[np.ndarray]
 
 class OnlineTagger(Model):
     layer = "pos"
+    calibration = (0.8, 1.0, 0.0, 0.0, 0.0, 0.0)
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        self.tuning = WITH_STARTER if setup.starter else ALONE
+        self.bridge = Bridge(setup.starter, setup.tagset)
+        self.tuning = WITH_STARTER if self.bridge.is_native else TRANSLATED if self.bridge.heads else ALONE
         self.rates = np.full(WIDTH, self.tuning.rate, np.float32)
         self.rates[:2] = self.tuning.word_rate
-        self.bridge = Bridge(setup.starter, setup.tagset, self.tuning)
         self.features = FeatureIds()
         self.vectors = WordVectors()
         self.labels: dict[str, int] = {}
@@ -72,7 +70,7 @@ class OnlineTagger(Model):
 
     def prepare(self, raw: Batch) -> None:
         self.vectors = WordVectors.learn(raw)
-        self.raw = opening(raw.sentences, self.tuning.raw_tokens)
+        self.raw = opening(raw.sentences, SELF_TAUGHT_TOKENS)
         self._forget()
 
     def _forget(self) -> None:
@@ -84,14 +82,16 @@ class OnlineTagger(Model):
         labels, features = len(self.labels), len(self.features.ids)
         rows = self.sparse.shape[1] if self.sparse.shape[1] >= features else features + 4096
         self.sparse = self._grown(self.sparse, rows, labels)
-        self.dense = self._grown(self.dense, len(self.bridge.counts) + 3 * self.vectors.table.shape[1], labels)
+        self.dense = self._grown(
+            self.dense, len(self.bridge.counts) + 3 * self.vectors.table.shape[1], labels
+        )
         self.transitions = self._grown(self.transitions, labels, labels)
 
     def _grown(self, pair: np.ndarray, rows: int, columns: int) -> np.ndarray:
         if pair.shape[1:] == (rows, columns):
             return pair
         grown = np.zeros((2, rows, columns), np.float32)
-        grown[1] = self.tuning.inertia
+        grown[1] = INERTIA
         grown[:, : pair.shape[1], : pair.shape[2]] = pair
         return grown
 
@@ -108,14 +108,13 @@ class OnlineTagger(Model):
         return [self.features.of(batch, grow), around, self.bridge.read(batch)]
 
     def _dense(self, around: np.ndarray, guesses: np.ndarray) -> np.ndarray:
-        scales = self.tuning.vector * np.array([[1], [self.tuning.near], [self.tuning.near]], np.float32)
-        vectors = (self.vectors.table[around] * scales).reshape(len(around), -1)
-        return np.hstack([self.tuning.guess * np.sqrt(guesses), vectors])
+        vectors = (self.vectors.table[around] * VECTOR_SCALES).reshape(len(around), -1)
+        return np.hstack([np.sqrt(guesses), vectors])
 
     def _scores(self, ids: np.ndarray, dense: np.ndarray, guesses: np.ndarray) -> np.ndarray:
         scores: np.ndarray = dense @ self.dense[0]
         if guesses.size:
-            scores += self.tuning.prior * self.bridge.scores(guesses)
+            scores += self.bridge.scores(guesses)
         chain.add_rows(scores, ids, self.sparse[0])
         return scores
 
@@ -143,12 +142,14 @@ class OnlineTagger(Model):
         self._make_room()
         self.examples += _by_sentence(batch, arrays)
 
-    def _step(self, examples: list[Example], random: np.random.Generator, dropout: float = 0) -> np.ndarray:
+    def _step(
+        self, examples: list[Example], random: np.random.Generator, dropout: float = DROPOUT
+    ) -> np.ndarray:
         """One update. Returns how far each token's gold tag was from certain."""
         ids, around, guesses, labels = (np.concatenate(part) for part in zip(*examples, strict=True))
         dense = self._dense(around, guesses)
         offsets = np.cumsum([0, *(len(example[0]) for example in examples)])
-        ids *= random.random(ids.shape, np.float32) > (dropout or self.tuning.dropout)
+        ids *= random.random(ids.shape, np.float32) > dropout
         scores = self._scores(ids, dense, guesses)
         by_token, by_pair = chain.gradients(scores, offsets, self.transitions[0], labels)
         chain.descend(self.sparse[0], self.sparse[1], ids, by_token, self.rates)
@@ -160,7 +161,7 @@ class OnlineTagger(Model):
             weights -= rate * slope / np.sqrt(squares)
         return np.asarray(-by_token.min(1))
 
-    def _epochs(self, examples: list[Example], count: int, dropout: float = 0) -> None:
+    def _epochs(self, examples: list[Example], count: int, dropout: float = DROPOUT) -> None:
         random = np.random.default_rng(0)
         for _ in range(count):
             order = random.permutation(len(examples))
@@ -174,18 +175,19 @@ class OnlineTagger(Model):
     def refine(self) -> None:
         """Tag the raw text and learn from the sure tags, so that a word's occurrences help each other."""
         gold = sum(len(example[0]) for example in self.examples)
-        if self.setup.starter or not gold or not self.vectors.rows or 2 * gold > sum(map(len, self.raw)):
+        if self.bridge.heads or not gold or not self.vectors.rows or 2 * gold > sum(map(len, self.raw)):
             return
         raw = Batch(self.raw)
         self.vectors.add_neighbour_tags(raw, self.marginals(raw))
         self.train()
-        for _ in range(self.tuning.rounds):
-            self.teach_itself(raw)
+        self.teach_itself(raw)
 
     def read(self, batch: Batch) -> Batch:
         """Adds the starter's tags to a batch that has not come through the pipeline."""
         if self.setup.starter and self.bridge.heads and not batch.heads:
-            batch.heads = self.setup.starter.read([s.forms for s in batch.sentences], tuple(self.bridge.heads))
+            batch.heads = self.setup.starter.read(
+                [s.forms for s in batch.sentences], tuple(self.bridge.heads)
+            )
         return batch
 
     def teach_itself(self, raw: Batch, labels: np.ndarray | None = None) -> None:
@@ -195,11 +197,12 @@ class OnlineTagger(Model):
         self._make_room()
         if labels is None:
             marginals = self.marginals(raw)
-            labels = np.where(marginals.max(1) > self.tuning.sure, marginals.argmax(1), chain.UNLABELLED)
+            labels = np.where(marginals.max(1) > SURE, marginals.argmax(1), chain.UNLABELLED)
         repeats = max(1, len(raw) // sum(len(example[0]) for example in self.examples) // 4)
         self._forget()
-        self._epochs(_by_sentence(raw, [*inputs, labels]) + self.examples * repeats, 2, self.tuning.taught_dropout)
+        self._epochs(_by_sentence(raw, [*inputs, labels]) + self.examples * repeats, 2, SELF_TAUGHT_DROPOUT)
         self._epochs(self.examples, 2)
+        self.self_taught = True
 
     def update(self) -> None:
         # Seeded by the count, so that every process that replays the same saves agrees.

@@ -16,7 +16,7 @@ from tagging.taggers.transfer import MedievalTransfer, ModernTransfer
 
 
 class Stacked(Crf):
-    PARAMETERS = {"c1": 0.1, "c2": 0.5, "max_iterations": 60}  # noqa: RUF012
+    PARAMETERS = {"c1": 0.1, "c2": 0.5, "max_iterations": 60}
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
@@ -26,15 +26,25 @@ class Stacked(Crf):
         self.blind: list[np.ndarray] = []
 
     def features(self, batch: Batch) -> Iterator[Features]:
-        opinions = [*(self.blind or [t.preview(batch) for t in self.learners]), *(t.preview(batch) for t in self.outsiders)]
-        tokens = [[f"{i}:{value}" for i, value in enumerate(row)] for row in zip(batch.each(simplify), *opinions, strict=True)]
+        opinions = [
+            *(self.blind or [t.preview(batch) for t in self.learners]),
+            *(t.preview(batch) for t in self.outsiders),
+        ]
+        tokens = [
+            [f"{i}:{value}" for i, value in enumerate(row)]
+            for row in zip(batch.each(simplify), *opinions, strict=True)
+        ]
         return (windowed(tokens[start:end]) for start, end in pairwise(batch.offsets))
 
     def _fit(self, gold: Batch) -> None:
         first, second = halves(gold.sentences)
         for learner in self.learners:
             learner.raw = self.raw
-            folds = [learner.fit(other).preview(Batch(own)) for own, other in ((first, second), (second, first)) if own]
+            folds = [
+                learner.fit(other).preview(Batch(own))
+                for own, other in ((first, second), (second, first))
+                if own
+            ]
             self.blind.append(np.concatenate(folds))
             learner.fit(gold.sentences)
         super()._fit(gold)

@@ -28,7 +28,9 @@ class Transfer(OfflineTagger):
         self.labels = sorted({tag for found in targets for tag in found})
         self.projections = np.zeros((2, len(targets), len(self.labels)), np.float32)
         for row, found in enumerate(targets):
-            for indefinite, tag in enumerate([found[0], found[self.tagger.labels[row] == "ART" and len(found) > 1]] if found else []):
+            for indefinite, tag in enumerate(
+                [found[0], found[self.tagger.labels[row] == "ART" and len(found) > 1]] if found else []
+            ):
                 self.projections[indefinite, row, self.labels.index(tag)] = 1
 
     def train(self) -> None: ...

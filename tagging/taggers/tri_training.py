@@ -13,6 +13,9 @@ class TriTraining(Crf):
         agreed = []
         if pool := opening(self.raw, POOL_TOKENS):
             batch = Batch(pool)
-            modern, medieval = (with_tags(batch, kind(self.setup).preview(batch)) for kind in (ModernTransfer, MedievalTransfer))
+            modern, medieval = (
+                with_tags(batch, kind(self.setup).preview(batch))
+                for kind in (ModernTransfer, MedievalTransfer)
+            )
             agreed = [one for one, other in zip(modern, medieval, strict=True) if one == other]
         self.fit(self.gold + agreed)

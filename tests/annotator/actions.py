@@ -13,11 +13,15 @@ from tagging.document import ReadOptions
 
 
 def read(text, name=""):
-    return formats.read(text.encode(), name or ("a.tsv" if text.startswith("form") else "a.txt"), ReadOptions())
+    return formats.read(
+        text.encode(), name or ("a.tsv" if text.startswith("form") else "a.txt"), ReadOptions()
+    )
 
 
 def add_text(member, text, name="", **choices):
-    return import_documents(member=member, documents=[("Text", read(text, name))], choices=ImportChoices(**choices))[0]
+    return import_documents(
+        member=member, documents=[("Text", read(text, name))], choices=ImportChoices(**choices)
+    )[0]
 
 
 def sentence(member, number=0):
@@ -31,14 +35,27 @@ def revision(member, row):
 def save(member, number=0, queue="read", **layers):
     """Each layer's values between spaces, with _ for none."""
     row = sentence(member, number)
-    answers = [Answer(t.pk, k, v.strip("_")) for k, values in layers.items() for t, v in zip(row.tokens.all(), values.split(), strict=True)]
+    answers = [
+        Answer(t.pk, k, v.strip("_"))
+        for k, values in layers.items()
+        for t, v in zip(row.tokens.all(), values.split(), strict=True)
+    ]
     answers = saving.with_suggestions(member, row, answers)
-    return saving.confirm(member=member, sentence_id=row.pk, revision=revision(member, row), answers=answers, queue=queue)
+    return saving.confirm(
+        member=member, sentence_id=row.pk, revision=revision(member, row), answers=answers, queue=queue
+    )
 
 
 def edit(member, form, action, text=""):
     token = member.project.tokens.filter(form=form).first()
-    return text_edits.edit_text(member=member, sentence_id=token.sentence_id, revision=revision(member, token.sentence), token_id=token.pk, action=action, text=text)
+    return text_edits.edit_text(
+        member=member,
+        sentence_id=token.sentence_id,
+        revision=revision(member, token.sentence),
+        token_id=token.pk,
+        action=action,
+        text=text,
+    )
 
 
 def exported(project, kind="tsv", **options):

@@ -30,7 +30,9 @@ def project(lead):
 @pytest.fixture
 def join(project):
     def add(role=Role.ANNOTATOR):
-        return Membership.objects.create(project=project, user=User.objects.create_user(f"person{next(NUMBERS)}"), role=role)
+        return Membership.objects.create(
+            project=project, user=User.objects.create_user(f"person{next(NUMBERS)}"), role=role
+        )
 
     return add
 

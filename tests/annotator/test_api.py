@@ -36,9 +36,15 @@ def test_requests_are_throttled(api, base, monkeypatch):
 def test_stale_save_gets_the_current_sentence(api, lead, base):
     add_text(lead, "Wort")
     sentence = api.get(f"{base}queues/read/").json()
-    saves = [{"revision": 0, "tokens": [{"id": sentence["tokens"][0]["id"], "pos": tag}]} for tag in ("NN", "NE")]
+    saves = [
+        {"revision": 0, "tokens": [{"id": sentence["tokens"][0]["id"], "pos": tag}]} for tag in ("NN", "NE")
+    ]
     first, second = (api.put(f"{base}sentences/{sentence['id']}/", data, format="json") for data in saves)
-    assert (first.json()["revision"], second.status_code, second.json()["current"]["tokens"][0]["pos"]) == (1, 409, "NN")
+    assert (first.json()["revision"], second.status_code, second.json()["current"]["tokens"][0]["pos"]) == (
+        1,
+        409,
+        "NN",
+    )
 
 
 def test_upload_paging_search_statistics_and_tagging(api, base, project):

@@ -34,7 +34,9 @@ def test_only_a_clearly_better_challenger_takes_over_and_writes_no_gold(lead, pr
 @pytest.mark.parametrize(("interruption", "state"), [("save", "waiting"), ("cancel", "cancelled")])
 def test_challenge_yields_to_annotators_and_can_be_cancelled(lead, project, monkeypatch, interruption, state):
     def trial(task, *rest):
-        save(lead, 100, pos="ART NN VVFIN $.") if interruption == "save" else task.row.update(state="cancelled")
+        save(lead, 100, pos="ART NN VVFIN $.") if interruption == "save" else task.row.update(
+            state="cancelled"
+        )
         task.progress()
 
     monkeypatch.setattr(running, "REPORT_SECONDS", 0)

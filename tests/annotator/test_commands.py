@@ -23,11 +23,33 @@ def rows(path):
 
 
 def test_tag_fills_and_marks_every_layer_and_touches_no_data_folder(tmp_path):
-    environment = os.environ | {"GLOSSATOR_DATA": str(tmp_path / "data"), "DJANGO_SETTINGS_MODULE": "annotator.settings"}
-    subprocess.run([sys.executable, ROOT / "manage.py", "tag", "in.tsv", "-o", "out.tsv", "--train", "train.tsv"], env=environment, check=True)
+    environment = os.environ | {
+        "GLOSSATOR_DATA": str(tmp_path / "data"),
+        "DJANGO_SETTINGS_MODULE": "annotator.settings",
+    }
+    subprocess.run(
+        [sys.executable, ROOT / "manage.py", "tag", "in.tsv", "-o", "out.tsv", "--train", "train.tsv"],
+        env=environment,
+        check=True,
+    )
     first, second, third, last = rows(tmp_path / "out.tsv")
-    assert list(first) == ["form", "norm", "norm_conf", "pos", "pos_conf", "lemma", "lemma_conf", "morph", "morph_conf"]
-    assert (first["norm"], third["lemma"], third["morph"], last["form"]) == ("ein", "lachen", "3.Sg", "e\u0301")
+    assert list(first) == [
+        "form",
+        "norm",
+        "norm_conf",
+        "pos",
+        "pos_conf",
+        "lemma",
+        "lemma_conf",
+        "morph",
+        "morph_conf",
+    ]
+    assert (first["norm"], third["lemma"], third["morph"], last["form"]) == (
+        "ein",
+        "lachen",
+        "3.Sg",
+        "e\u0301",
+    )
     assert (second["pos"], second["pos_conf"], float(first["pos_conf"]) > 0.5) == ("NE", "_", True)
     assert not (tmp_path / "data").exists()
 
@@ -56,12 +78,19 @@ def test_mistake_gets_one_line_and_leaves_no_output(tmp_path, arguments, message
 def test_built_starter_tags_without_gold(tmp_path):
     call_command("starter", "build", "train.tsv", "-o", "own.starter")
     call_command("tag", "in.tsv", "-o", "out.tsv", "--starter", "own.starter")
-    assert [rows(tmp_path / "out.tsv")[2][layer] for layer in texts.LAYERS] == ["lacht", "VVFIN", "lachen", "3.Sg"]
+    assert [rows(tmp_path / "out.tsv")[2][layer] for layer in texts.LAYERS] == [
+        "lacht",
+        "VVFIN",
+        "lachen",
+        "3.Sg",
+    ]
 
 
 @pytest.mark.parametrize("queue", ["read", "teach", "sweep", "audit"])
 def test_simulation_reports_its_curve_and_plots_it(tmp_path, capsys, queue):
-    call_command("simulate", "train.tsv", "--tokens", "270", "--json", "--queue", queue, "--plot", "curve.svg")
+    call_command(
+        "simulate", "train.tsv", "--tokens", "270", "--json", "--queue", queue, "--plot", "curve.svg"
+    )
     first, last = json.loads(capsys.readouterr().out)["curve"]
     assert (250 <= first["tokens"] < 260, last["tokens"], last["accuracy"] > 0.95) == (True, 270, True)
     assert 0 < first["corrections"] <= last["corrections"] < 60

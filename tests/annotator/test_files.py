@@ -18,7 +18,9 @@ CONLLU = "# sent_id = a\r\n# text = im Haus\r\n1-2\tim\t_\t_\t_\t_\t_\t_\t_\t_\r
 
 
 def upload(client, project, name, data):
-    return client.post(f"/projects/{project.pk}/import/", {"files": SimpleUploadedFile(name, data)})["Location"]
+    return client.post(f"/projects/{project.pk}/import/", {"uploads": SimpleUploadedFile(name, data)})[
+        "Location"
+    ]
 
 
 def test_preview_stores_nothing_and_its_choices_are_applied(client, project):
@@ -28,7 +30,10 @@ def test_preview_stores_nothing_and_its_choices_are_applied(client, project):
     assert "schön" in client.post(preview, choices).text
     assert not Token.objects.exists()
     for _ in range(2):
-        client.post(preview, choices | {"start": "", "unknown": ["Art", "A", "B", "C"], "becomes": [" ", "ADJD", " ", ""]})
+        client.post(
+            preview,
+            choices | {"start": "", "unknown": ["Art", "A", "B", "C"], "becomes": [" ", "ADJD", " ", ""]},
+        )
     assert exported(project) == "form\tnorm\tpos\nWort\t_\t_\nschön\t_\tADJD\nda\t_\t_\nso\t_\tC\n"
     assert project.tags.filter(name="C").exists()
 
@@ -37,7 +42,9 @@ def test_zip_with_one_bad_file_imports_nothing(client, project):
     with zipfile.ZipFile(packed := BytesIO(), "w") as file:
         file.writestr("good.txt", "Ein Satz.")
         file.writestr("bad.xml", "<TEI>\n<text>")
-    response = client.post(upload(client, project, "texts.zip", packed.getvalue()), {"start": ""}, follow=True)
+    response = client.post(
+        upload(client, project, "texts.zip", packed.getvalue()), {"start": ""}, follow=True
+    )
     assert "bad.xml: line 2" in response.text
     assert not Document.objects.exists()
 
@@ -47,7 +54,12 @@ def test_import_that_fails_half_way_leaves_nothing(lead):
         raise OSError
 
     with pytest.raises(OSError):
-        importing.import_documents(member=lead, documents=[("a", read(CONLLU, "a.conllu"))], choices=importing.ImportChoices(), progress=fail)
+        importing.import_documents(
+            member=lead,
+            documents=[("a", read(CONLLU, "a.conllu"))],
+            choices=importing.ImportChoices(),
+            progress=fail,
+        )
     assert not (Token.objects.exists() or Document.objects.exists() or lead.project.attachments.exists())
 
 
@@ -71,11 +83,20 @@ def test_edition_comes_back_after_token_edits_with_notes_on_the_rest(lead, proje
     edit(lead, "weg", "delete")
     save(lead, pos="VMFIN PPER ADV VVINF")
     export = exporting.export(project=project, format="tei")
-    assert '<p><w pos="VMFIN">ſolt</w><w pos="PPER">u</w> <!-- c --><w pos="ADV">zu ſamen</w> <w pos="VVINF">gehn</w> weg</p>' in export.data.decode()
-    assert ["'weg'" in export.notes[0], "'gehn', which is now 'gen'" in export.notes[1], len(export.notes)] == [True, True, 2]
+    assert (
+        '<p><w pos="VMFIN">ſolt</w><w pos="PPER">u</w> <!-- c --><w pos="ADV">zu ſamen</w> <w '
+        'pos="VVINF">gehn</w> weg</p>' in export.data.decode()
+    )
+    assert [
+        "'weg'" in export.notes[0],
+        "'gehn', which is now 'gen'" in export.notes[1],
+        len(export.notes),
+    ] == [True, True, 2]
 
 
-@pytest.mark.parametrize(("text", "guesses"), [("form\tpos\na\tNN\n", True), ("form\tpos\tpos_conf\na\tNN\t0.9\n", False)])
+@pytest.mark.parametrize(
+    ("text", "guesses"), [("form\tpos\na\tNN\n", True), ("form\tpos\tpos_conf\na\tNN\t0.9\n", False)]
+)
 def test_guesses_are_offered_but_never_become_gold(lead, project, text, guesses):
     add_text(lead, text, guesses=guesses)
     assert exported(project) == "form\tnorm\tpos\na\t_\t_\n"
@@ -100,7 +121,9 @@ def test_revision_is_aligned_across_windows(monkeypatch):
     monkeypatch.setattr(revising, "WINDOW", 20)
     old = [str(n) for n in range(100)]
     new = old[:10] + ["x", "y"] + old[10:50] + old[53:]
-    assert {new[j]: old[i] for j, i in revising._matches(old, new).items()} == {n: n for n in new if n.isdigit()}
+    assert {new[j]: old[i] for j, i in revising._matches(old, new).items()} == {
+        n: n for n in new if n.isdigit()
+    }
 
 
 def test_archive_carries_texts_history_and_undo(lead, project, join):
@@ -120,7 +143,10 @@ def test_archive_carries_texts_history_and_undo(lead, project, join):
 
 def test_damaged_archive_leaves_no_project(lead, project):
     add_text(lead, "Ein Satz.")
-    with zipfile.ZipFile(BytesIO(archive.write_archive(project))) as good, zipfile.ZipFile(bad := BytesIO(), "w") as file:
+    with (
+        zipfile.ZipFile(BytesIO(archive.write_archive(project))) as good,
+        zipfile.ZipFile(bad := BytesIO(), "w") as file,
+    ):
         for name in good.namelist():
             file.writestr(name, good.read(name)[: -9 if "token" in name else None])
     with pytest.raises(InputError, match="damaged"):
@@ -128,7 +154,9 @@ def test_damaged_archive_leaves_no_project(lead, project):
     assert Project.objects.count() == 1
 
 
-@pytest.mark.parametrize("file", sorted((Path(__file__).parent.parent / "stored").glob("*.glossator")), ids=lambda file: file.name)
+@pytest.mark.parametrize(
+    "file", sorted((Path(__file__).parent.parent / "stored").glob("*.glossator")), ids=lambda file: file.name
+)
 def test_archives_of_every_released_version_open(lead, file):
     project = archive.import_archive(user=lead.user, data=file.read_bytes())
     assert exported(project) == file.with_suffix(".tsv").read_text()
@@ -139,7 +167,9 @@ def test_project_becomes_a_starter_for_another(lead, project):
     add_text(lead, texts.tsv(40, ["norm", "pos"]))
     job = work(project, "starter")
     data = media.path(project, job.file).read_bytes()
-    other = projects.create_project(user=lead.user, name="Next", language="", layers=["norm", "pos"], tagset="stts")
+    other = projects.create_project(
+        user=lead.user, name="Next", language="", layers=["norm", "pos"], tagset="stts"
+    )
     with pytest.raises(InputError, match="damaged"):
         projects.update_project(project=other.project, starter_file=("a.starter", data[:-99]))
     projects.update_project(project=other.project, starter_file=("a.starter", data))

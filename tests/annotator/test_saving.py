@@ -20,7 +20,12 @@ def _text(lead):
 
 def confirm(member, value, revision=0, layer="pos"):
     row = sentence(member)
-    return saving.confirm(member=member, sentence_id=row.pk, revision=revision, answers=[Answer(row.tokens.first().pk, layer, value)])
+    return saving.confirm(
+        member=member,
+        sentence_id=row.pk,
+        revision=revision,
+        answers=[Answer(row.tokens.first().pk, layer, value)],
+    )
 
 
 def test_same_save_twice_changes_nothing(lead, project):
@@ -36,7 +41,15 @@ def test_stale_save_is_refused(lead, project):
     assert "NE" not in exported(project)
 
 
-@pytest.mark.parametrize(("layer", "value", "error"), [("pos", "NOPE", UnknownTagError), ("lemma", "a", InputError), ("norm", "a\0", InputError), ("norm", "a" * 501, InputError)])
+@pytest.mark.parametrize(
+    ("layer", "value", "error"),
+    [
+        ("pos", "NOPE", UnknownTagError),
+        ("lemma", "a", InputError),
+        ("norm", "a\0", InputError),
+        ("norm", "a" * 501, InputError),
+    ],
+)
 def test_bad_value_is_refused(lead, layer, value, error):
     with pytest.raises(error):
         confirm(lead, value, layer=layer)

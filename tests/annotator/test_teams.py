@@ -72,7 +72,10 @@ def test_removed_member_keeps_their_work_and_the_last_lead_cannot_go(lead, proje
 
 def test_reset_link_sets_a_password_once(lead, join, client_of):
     user = join().user
-    link, data = accounts.reset_link(lead=lead, user=user), dict.fromkeys(["new_password1", "new_password2"], "a new password")
+    link, data = (
+        accounts.reset_link(lead=lead, user=user),
+        dict.fromkeys(["new_password1", "new_password2"], "a new password"),
+    )
     assert [client_of().post(link, data).status_code for _ in range(2)] == [302, 404]
     assert User.objects.get(pk=user.pk).check_password("a new password")
 

@@ -23,7 +23,10 @@ class Editing(RuleBasedStateMachine):
         user = User.objects.get_or_create(username="editor")[0]
         self.member = projects.create_project(user=user, name="P", language="", layers=["pos"], tagset="")
         self.project = self.member.project
-        self.document = add_text(self.member, "form\tpos\tnote\na\tN\tx\nb\t_\t_\nc\tV\t_\n\nd\tX\t_\ne\t_\ty\n\n" + "keep\t_\t_\n" * 30)
+        self.document = add_text(
+            self.member,
+            "form\tpos\tnote\na\tN\tx\nb\t_\t_\nc\tV\t_\n\nd\tX\t_\ne\t_\ty\n\n" + "keep\t_\t_\n" * 30,
+        )
         self.history = []
 
     def state(self):
@@ -58,14 +61,20 @@ class Editing(RuleBasedStateMachine):
     def set_many(self, indices, tag, sweep):
         seen = {token.pk: token.pos for token in map(self.token, indices)}
         if sweep:
-            self.attempt(lambda: bulk.sweep(member=self.member, answers=[Answer(pk, "pos", tag) for pk in seen]))
+            self.attempt(
+                lambda: bulk.sweep(member=self.member, answers=[Answer(pk, "pos", tag) for pk in seen])
+            )
         else:
             self.attempt(lambda: bulk.correct(member=self.member, layer="pos", value=tag, seen=seen))
 
     @rule(index=INDEX, name=st.sampled_from(["N", "V", "Z"]), retired=st.booleans())
     def change_tag(self, index, name, retired):
         tag = self.project.tags[index % self.project.tags.count()]
-        self.attempt(lambda: tags.change_tag(member=self.member, tag_id=tag.pk, name=name, definition="", guideline="", retired=retired))
+        self.attempt(
+            lambda: tags.change_tag(
+                member=self.member, tag_id=tag.pk, name=name, definition="", guideline="", retired=retired
+            )
+        )
 
     @rule(tag=st.sampled_from(["N", "Q"]))
     def import_text(self, tag):
@@ -75,7 +84,9 @@ class Editing(RuleBasedStateMachine):
     def revise(self, words):
         revised = read("\n".join(["form", *words, *["keep"] * 30]))
         self.attempt(lambda: revising.revise(member=self.member, document=self.document, revised=revised))
-        assert [t.form for t in revising._tokens(self.document)] == [f for s in revised.sentences for f in s.forms]
+        assert [t.form for t in revising._tokens(self.document)] == [
+            f for s in revised.sentences for f in s.forms
+        ]
 
     @invariant()
     def memory_agrees_with_the_database(self):

@@ -13,7 +13,9 @@ expect.set_options(timeout=30_000)
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium"))
+        yield playwright.chromium.launch(
+            executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium")
+        )
 
 
 @pytest.fixture(scope="session")
@@ -29,11 +31,18 @@ def open_page(browser):
     contexts, errors = [], []
 
     def open_for(client, **options):
-        contexts.append(context := browser.new_context(**{"base_url": client.url, "viewport": {"width": 1440, "height": 900}} | options))
+        contexts.append(
+            context := browser.new_context(
+                **{"base_url": client.url, "viewport": {"width": 1440, "height": 900}} | options
+            )
+        )
         context.set_default_timeout(60_000)
         context.add_cookies([{"name": c.name, "value": c.value, "url": client.url} for c in client.cookies])
         context.on("weberror", lambda error: errors.append(error.error))
-        context.on("console", lambda message: "Content Security Policy" in message.text and errors.append(message.text))
+        context.on(
+            "console",
+            lambda message: "Content Security Policy" in message.text and errors.append(message.text),
+        )
         return context.new_page()
 
     yield open_for

@@ -63,12 +63,19 @@ def test_usual_correction_takes_a_digit_and_a_right_sentence_only_enter(editor, 
     second = editor.page.locator("#candidates span").nth(1).inner_text()
     editor.keys.press("2")
     editor.confirm()
-    assert lead.export(project).endswith(f"lacht\tlacht\tVVFIN\n.\t.\t$.\n\neyn\tein\tART\nweyn\twein\t{second}\nbleybt\tbleibt\tVVFIN\n.\t.\t$.\n")
+    assert lead.export(project).endswith(
+        f"lacht\tlacht\tVVFIN\n.\t.\t$.\n\neyn\tein\tART\nweyn\twein\t{second}\nbleybt\tbleibt\tVVFIN\n.\t.\t$.\n"
+    )
 
 
 def test_tab_and_arrows_move_between_values(editor, lead):
     editor.open(lead.project(TEXT))
-    for key, form, layer in ("ArrowDown", "Der", "pos"), ("ArrowRight", "hvnd", "pos"), ("Tab", "rvft", "norm"), ("Shift+Tab", "hvnd", "pos"):
+    for key, form, layer in (
+        ("ArrowDown", "Der", "pos"),
+        ("ArrowRight", "hvnd", "pos"),
+        ("Tab", "rvft", "norm"),
+        ("Shift+Tab", "hvnd", "pos"),
+    ):
         editor.keys.press(key)
         expect(editor.cell(form, layer)).to_be_focused()
     editor.keys.press("Escape")

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
-TEI = """<TEI><text><body><pb n="7r"/><l n="12"><w norm="und" pos="KON">vnd</w> <w norm="sprach" pos="VVFIN">ſprach</w><pc>.</pc></l>
+TEI = """<TEI><text><body><pb n="7r"/>
+<l n="12"><w norm="und" pos="KON">vnd</w> <w norm="sprach" pos="VVFIN">ſprach</w><pc>.</pc></l>
 <l n="13"><w>Der</w> <w>hvnd</w> <w>lief</w><pc>.</pc></l></body></text></TEI>"""
 
 

@@ -55,8 +55,17 @@ def test_colleagues_open_editor_gets_a_conflict(editor, open_page, lead):
 
 def test_boundaries_are_learned_from_confirmed_sentences(editor, lead):
     lines = [" ".join(sentence.forms[:-1]) for sentence in texts.sentences(20)]
-    project = lead.project("\n".join([*lines, "der hvnd lacht eyn ritter rvft", "der weyn bleybt"]), layers=["pos"], sentences="line")
+    project = lead.project(
+        "\n".join([*lines, "der hvnd lacht eyn ritter rvft", "der weyn bleybt"]),
+        layers=["pos"],
+        sentences="line",
+    )
     for sentence in lead.api("GET", f"{project}/sentences/")["results"][:20]:
-        lead.api("PUT", f"{project}/sentences/{sentence['id']}/", revision=0, tokens=[{"id": t["id"], "pos": "XY"} for t in sentence["tokens"]])
+        lead.api(
+            "PUT",
+            f"{project}/sentences/{sentence['id']}/",
+            revision=0,
+            tokens=[{"id": t["id"], "pos": "XY"} for t in sentence["tokens"]],
+        )
     lead.trained(project)
     expect(editor.open(project).page.locator(".token.opens .form")).to_have_text(["eyn"])

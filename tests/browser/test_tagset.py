@@ -30,7 +30,9 @@ def test_added_and_imported_tags_show_their_guidelines_in_the_editor(editor, pag
     page.goto(f"/projects/{(project := lead.project('Ein Satz.', layers=['pos'], tagset=''))}/tagset/")
     page.get_by_label("Tag", exact=True).fill("X")
     page.get_by_role("button", name="Add", exact=True).click()
-    page.get_by_label("File").set_input_files({"name": "tags.csv", "mimeType": "text/csv", "buffer": b"Tag;Definition\r\nNOMcom;Common noun\r\n"})
+    page.get_by_label("File").set_input_files(
+        {"name": "tags.csv", "mimeType": "text/csv", "buffer": b"Tag;Definition\r\nNOMcom;Common noun\r\n"}
+    )
     page.get_by_role("button", name="Import tags").click()
     expect(page.locator("td.pos")).to_have_text(["NOMcom", "X"])
     edit(page, project, "NOMcom")

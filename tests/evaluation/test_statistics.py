@@ -21,18 +21,24 @@ def readings(random):
 def test_kappa_and_alpha_agree_with_other_libraries(readings):
     pairs = list(zip(*readings, strict=True))
     assert agreement.cohens_kappa(pairs) == pytest.approx(cohen_kappa_score(*readings))
-    assert agreement.krippendorffs_alpha(pairs) == pytest.approx(krippendorff.alpha(np.array(readings), level_of_measurement="nominal"))
+    assert agreement.krippendorffs_alpha(pairs) == pytest.approx(
+        krippendorff.alpha(np.array(readings), level_of_measurement="nominal")
+    )
     assert agreement.cohens_kappa([("a", "a")]) is agreement.krippendorffs_alpha([]) is None
 
 
 def test_per_label_scores_agree_with_scikit_learn(readings):
     precision, recall, _, uses = precision_recall_fscore_support(*readings)
-    assert np.allclose(sorted(metrics.per_label(*readings)), np.column_stack([range(5), uses, precision, recall]))
+    assert np.allclose(
+        sorted(metrics.per_label(*readings)), np.column_stack([range(5), uses, precision, recall])
+    )
 
 
 def test_mcnemar_is_the_exact_binomial_test():
     first = np.arange(40) < 30
-    assert significance.mcnemar(first, (np.arange(40) >= 12) & (np.arange(40) < 33)) == pytest.approx(binomtest(3, 15).pvalue)
+    assert significance.mcnemar(first, (np.arange(40) >= 12) & (np.arange(40) < 33)) == pytest.approx(
+        binomtest(3, 15).pvalue
+    )
     assert significance.mcnemar(first, first) == 1
 
 
@@ -43,7 +49,10 @@ def test_audit_interval_holds_when_errors_cluster_in_sentences(random):
     found = [audit.estimate(right[rows], totals[rows], 3000) for rows in samples]
     assert 0.92 <= np.mean([e.low <= right.sum() / totals.sum() <= e.high for e in found]) <= 0.98
     rows = random.choice(3000, 50 + found[0].more, replace=False)
-    wider, narrower = np.mean([e.high - e.low for e in found]), audit.estimate(right[rows], totals[rows], 3000)
+    wider, narrower = (
+        np.mean([e.high - e.low for e in found]),
+        audit.estimate(right[rows], totals[rows], 3000),
+    )
     assert 0.4 < (narrower.high - narrower.low) / wider < 0.6
 
 

@@ -33,7 +33,10 @@ def test_migration_makes_a_backup_and_a_newer_database_is_refused(install):
     assert "backup" in installation.run("migrate").stdout
     assert len(list((installation.folder / "backups").glob("*.zip"))) == 1
     with sqlite3.connect(installation.folder / "glossator.sqlite3") as database:
-        database.execute("INSERT INTO django_migrations (app, name, applied) VALUES ('annotator', '9999_future', '2030-01-01')")
+        database.execute(
+            "INSERT INTO django_migrations (app, name, applied) VALUES ('annotator', "
+            "'9999_future', '2030-01-01')"
+        )
     refusal = installation.run("serve", "--port", "0")
     assert (refusal.returncode, "newer version" in refusal.stderr) == (1, True)
 
@@ -59,6 +62,12 @@ def test_deployment_behind_https_passes_djangos_checks(install):
 def test_api_example_in_the_docs_runs(installation):
     lead = installation.first_account(installation.serve())
     example = re.search(r"(?s)```python\n(.*?)```", (ROOT / "docs" / "api.md").read_text())[1]
-    environment = os.environ | {"GLOSSATOR_URL": lead.url, "GLOSSATOR_TOKEN": lead.token, "no_proxy": "127.0.0.1"}
-    result = subprocess.run([sys.executable, "-c", example], env=environment, capture_output=True, text=True, check=True)
+    environment = os.environ | {
+        "GLOSSATOR_URL": lead.url,
+        "GLOSSATOR_TOKEN": lead.token,
+        "no_proxy": "127.0.0.1",
+    }
+    result = subprocess.run(
+        [sys.executable, "-c", example], env=environment, capture_output=True, text=True, check=True
+    )
     assert "vnd\tund\t_\tKON\t_" in result.stdout

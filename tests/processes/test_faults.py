@@ -17,7 +17,9 @@ from tests.server import wait_for
 def confirm_next(client, project, tag="NN"):
     sentence = client.api("GET", f"{project}/queues/read/")
     tokens = [{"id": token["id"], "pos": tag} for token in sentence["tokens"]]
-    return client.api("PUT", f"{project}/sentences/{sentence['id']}/", revision=sentence["revision"], tokens=tokens)["id"]
+    return client.api(
+        "PUT", f"{project}/sentences/{sentence['id']}/", revision=sentence["revision"], tokens=tokens
+    )["id"]
 
 
 def tagged(client, project):
@@ -50,7 +52,14 @@ def test_jobs_resume_after_the_worker_is_killed_in_import_training_and_export(in
 
     def interrupt(kind, meanwhile=lambda: None):
         def running():
-            return next((j for j in lead.api("GET", f"{project}/jobs/")["results"] if (j["kind"], j["state"]) == (kind, "running")), None)
+            return next(
+                (
+                    j
+                    for j in lead.api("GET", f"{project}/jobs/")["results"]
+                    if (j["kind"], j["state"]) == (kind, "running")
+                ),
+                None,
+            )
 
         worker = installation.start("worker")
         job = wait_for(lambda: (job := running()) and (kind != "import" or job["progress"]) and job)
@@ -75,7 +84,9 @@ def test_jobs_resume_after_the_worker_is_killed_in_import_training_and_export(in
     assert lead.api("GET", f"{project}/jobs/{interrupt('export')['id']}/file/").count("\n.\t$.") == 40_200
 
 
-@pytest.mark.skipif(bool(os.environ.get("DATABASE_URL")), reason="the limit does not reach PostgreSQL's files")
+@pytest.mark.skipif(
+    bool(os.environ.get("DATABASE_URL")), reason="the limit does not reach PostgreSQL's files"
+)
 def test_full_disk_refuses_work_clearly_and_loses_nothing(installation):
     server = installation.serve("--no-worker")
     lead = installation.first_account(server)
@@ -99,7 +110,10 @@ def test_two_web_processes_give_the_same_suggestions_after_each_others_saves(ins
     sentences = lead.api("GET", f"{project}/sentences/")["results"]
     for number, (stored, gold) in enumerate(zip(sentences, texts.sentences(8), strict=False)):
         lead.url = (one, other)[number % 2].url
-        tokens = [{"id": t["id"], "norm": n, "pos": p} for t, n, p in zip(stored["tokens"], gold.gold("norm"), gold.gold("pos"), strict=True)]
+        tokens = [
+            {"id": t["id"], "norm": n, "pos": p}
+            for t, n, p in zip(stored["tokens"], gold.gold("norm"), gold.gold("pos"), strict=True)
+        ]
         lead.api("PUT", f"{project}/sentences/{stored['id']}/", revision=0, tokens=tokens)
     lead.trained(project)
     views = []

@@ -21,9 +21,41 @@ from tests import texts
 from tests.texts import forms_of
 
 ANNOTATED = ["tsv", "csv", "xlsx", "conllu", "tei", "cora", "tcf", "vertical"]
-VALUES = st.sampled_from(['"', "\\", "=ge", "'=", "-", "#", "a b", "<s>", "&amp;", "ſ", "vn̄", "a|b", ",", ";", '""', "x_y", "1", "#N/A"]) | st.text("aü\"',;|\\<&", min_size=1, max_size=4)
-TOKENS = st.fixed_dictionaries({"form": VALUES, "pos": st.sampled_from(["NN", "$,", "$("]), "norm": VALUES, "lemma": VALUES, "morph": st.sampled_from(["Nom.Sg", "Case=Nom"])}, optional={"pos_conf": st.just("0.750")})
-DOCUMENTS = st.lists(st.lists(TOKENS, min_size=1, max_size=4).map(Sentence.of), min_size=1, max_size=3).map(Document)
+VALUES = st.sampled_from(
+    [
+        '"',
+        "\\",
+        "=ge",
+        "'=",
+        "-",
+        "#",
+        "a b",
+        "<s>",
+        "&amp;",
+        "ſ",
+        "vn̄",
+        "a|b",
+        ",",
+        ";",
+        '""',
+        "x_y",
+        "1",
+        "#N/A",
+    ]
+) | st.text("aü\"',;|\\<&", min_size=1, max_size=4)
+TOKENS = st.fixed_dictionaries(
+    {
+        "form": VALUES,
+        "pos": st.sampled_from(["NN", "$,", "$("]),
+        "norm": VALUES,
+        "lemma": VALUES,
+        "morph": st.sampled_from(["Nom.Sg", "Case=Nom"]),
+    },
+    optional={"pos_conf": st.just("0.750")},
+)
+DOCUMENTS = st.lists(st.lists(TOKENS, min_size=1, max_size=4).map(Sentence.of), min_size=1, max_size=3).map(
+    Document
+)
 CLEAN = 'form\tpos\nschön\tADJD\n"\t$(\n\n,\t$,\n'
 
 
@@ -47,13 +79,25 @@ def test_round_trip_keeps_tokens_values_and_the_marks_of_machine_values(kind, do
 @given(document=DOCUMENTS)
 def test_word_tag_round_trip(document):
     back = read(formats.write(document, "word-tag"), format="word-tag")
-    assert [(s.forms, s.column("pos")) for s in back.sentences] == [(s.forms, s.column("pos")) for s in document.sentences]
+    assert [(s.forms, s.column("pos")) for s in back.sentences] == [
+        (s.forms, s.column("pos")) for s in document.sentences
+    ]
     assert "norm" in document.notes[0]
 
 
 @pytest.mark.parametrize("kind", formats.WRITABLE)
 @settings(max_examples=150)
-@given(edits=st.lists(st.tuples(st.floats(0, 1), st.integers(0, 30), st.sampled_from([b"", b"\t", b"\n", b'"', b"<", b"\xff", b"\0", b"&", b"</w>", b"9", b" "])), min_size=1, max_size=3))
+@given(
+    edits=st.lists(
+        st.tuples(
+            st.floats(0, 1),
+            st.integers(0, 30),
+            st.sampled_from([b"", b"\t", b"\n", b'"', b"<", b"\xff", b"\0", b"&", b"</w>", b"9", b" "]),
+        ),
+        min_size=1,
+        max_size=3,
+    )
+)
 def test_mangled_file_is_read_or_refused_but_never_crashes(kind, edits):
     data = formats.write(Document(texts.sentences(2)), kind)
     for share, length, insert in edits:
@@ -72,7 +116,12 @@ def test_mangled_file_is_read_or_refused_but_never_crashes(kind, edits):
     ("name", "data"),
     [
         ("a.tsv", "\ufeff" + CLEAN.replace("\n", "\r\n")),
-        ("a.TSV", "My corpus\t\n\t\n" + CLEAN.replace("form\tpos", "Tokens\tPOS").replace("\n\n", "\n\t\n\n") + "\t\n"),
+        (
+            "a.TSV",
+            "My corpus\t\n\t\n"
+            + CLEAN.replace("form\tpos", "Tokens\tPOS").replace("\n\n", "\n\t\n\n")
+            + "\t\n",
+        ),
         ("a.tsv", unicodedata.normalize("NFD", CLEAN)),
         ("a.tsv", CLEAN.replace('"', '""""').replace("\n", "\r\n")),
         ("a.tsv", '"form"\t"pos"\n"schön"\t"ADJD"\n""""\t"$("\n\n","\t"$,"\n'),
@@ -98,9 +147,19 @@ def test_table_as_people_save_it_reads_like_a_clean_one(name, data):
         ("a.txt", " \n", "no text"),
         ("a.xml", "<html/>", "root element <html>"),
         ("a.xml", "<TEI><text>\n<p>cut", "line 2: this is not well-formed"),
-        ("a.xml", '<!DOCTYPE TEI [<!ENTITY e SYSTEM "other.txt">]><TEI><text>&e;</text></TEI>', "entities from other files"),
+        (
+            "a.xml",
+            '<!DOCTYPE TEI [<!ENTITY e SYSTEM "other.txt">]><TEI><text>&e;</text></TEI>',
+            "entities from other files",
+        ),
         ("a.xml", "<TEI>" + "<a>" * 999 + "</a>" * 999 + "</TEI>", "depth"),
-        ("a.xml", '<!DOCTYPE TEI [<!ENTITY a0 "ha">' + "".join(f'<!ENTITY a{n + 1} "{f"&a{n};" * 9}">' for n in range(12)) + "]><TEI>&a12;</TEI>", "not well-formed"),
+        (
+            "a.xml",
+            '<!DOCTYPE TEI [<!ENTITY a0 "ha">'
+            + "".join(f'<!ENTITY a{n + 1} "{f"&a{n};" * 9}">' for n in range(12))
+            + "]><TEI>&a12;</TEI>",
+            "not well-formed",
+        ),
         ("a.xlsx", "form", "not an Excel workbook"),
     ],
     ids=lambda value: str(value)[:25],
@@ -157,27 +216,50 @@ def test_vertical_keeps_structure_tags_and_further_columns():
 
 def test_cora_annotates_the_modern_tokens_and_keeps_the_rest():
     text = (
-        '<text><layoutinfo><page id="p" no="4" side="r" range="c"/><column id="c" range="l"/><line id="l" name="9" range="d"/></layoutinfo>'
-        '<token><tok_dipl id="d" utf="ſoltu"/><tok_anno utf="ſolt"><infl tag="Sg"/><pos_gen tag="VM"/></tok_anno><tok_anno utf="u"/></token></text>'
+        '<text><layoutinfo><page id="p" no="4" side="r" range="c"/><column id="c" range="l"/>'
+        '<line id="l" name="9" range="d"/></layoutinfo>'
+        '<token><tok_dipl id="d" utf="ſoltu"/><tok_anno utf="ſolt"><infl tag="Sg"/><pos_gen '
+        'tag="VM"/></tok_anno><tok_anno utf="u"/></token></text>'
     )
     document = read(text, "a.xml")
     assert as_tsv(document) == "form\tmorph\tpos_gen\tdipl\nſolt\tSg\tVM\tſoltu\nu\t_\t_\t_\n"
     assert document.sentences[0].columns["\tpage"] == ["4r", "4r"]
     document.sentences[0].columns["morph"][1] = "Pl"
-    assert text.replace('"u"/>', '"u"><infl tag="Pl"/></tok_anno>') in formats.write(document, "cora").decode()
+    assert (
+        text.replace('"u"/>', '"u"><infl tag="Pl"/></tok_anno>') in formats.write(document, "cora").decode()
+    )
 
 
 def test_pages_make_one_document_in_reading_order():
     def page(*regions):
-        order = "".join(f'<RegionRefIndexed index="{-i % 9}" regionRef="r{i}"/>' for i in range(1, len(regions) + 1))
-        body = "".join(f'<TextRegion id="r{i}" type="{kind}"><TextLine><TextEquiv><Unicode>{text}</Unicode></TextEquiv></TextLine></TextRegion>' for i, (kind, text) in enumerate(regions, 1))
-        return f"<PcGts><Page><ReadingOrder><OrderedGroup>{order}</OrderedGroup></ReadingOrder>{body}</Page></PcGts>".encode()
+        order = "".join(
+            f'<RegionRefIndexed index="{-i % 9}" regionRef="r{i}"/>' for i in range(1, len(regions) + 1)
+        )
+        body = "".join(
+            f'<TextRegion id="r{i}" type="{kind}"><TextLine><TextEquiv><Unicode>{text}</Unicode>'
+            "</TextEquiv></TextLine></TextRegion>"
+            for i, (kind, text) in enumerate(regions, 1)
+        )
+        return (
+            f"<PcGts><Page><ReadingOrder><OrderedGroup>{order}</OrderedGroup></ReadingOrder>"
+            f"{body}</Page></PcGts>"
+        ).encode()
 
-    files = [("p10.xml", page(("paragraph", "dert."))), ("p2.xml", page(("catch-word", "dert"), ("paragraph", "veren⸗"), ("paragraph", "Nicht")))]
+    files = [
+        ("p10.xml", page(("paragraph", "dert."))),
+        ("p2.xml", page(("catch-word", "dert"), ("paragraph", "veren⸗"), ("paragraph", "Nicht"))),
+    ]
     [(_, document)] = bundle.read_all(files, ReadOptions())
     assert forms_of(document) == [["Nicht", "verendert", "."]]
 
 
-@pytest.mark.parametrize("data", ["NN\tA noun, common\n$,\tComma\n", "\ufeffTags\r\n\r\nTAG;Definition\r\nNN;A noun, common\r\n$,;Comma\r\n", 'NN,"A noun, common"\n"$,",Comma\n'])
+@pytest.mark.parametrize(
+    "data",
+    [
+        "NN\tA noun, common\n$,\tComma\n",
+        "\ufeffTags\r\n\r\nTAG;Definition\r\nNN;A noun, common\r\n$,;Comma\r\n",
+        'NN,"A noun, common"\n"$,",Comma\n',
+    ],
+)
 def test_tagset_file(data):
     assert lists.read_tagset(data.encode(), "a.csv") == {"NN": "A noun, common", "$,": "Comma"}

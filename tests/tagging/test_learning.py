@@ -23,7 +23,10 @@ def lesson(text, **layers):
 
 def test_crf_arithmetic_matches_all_paths_enumerated():
     random = np.random.default_rng(0)
-    scores, moves = random.normal(size=(4, 3)).astype(np.float32), random.normal(size=(3, 3)).astype(np.float32)
+    scores, moves = (
+        random.normal(size=(4, 3)).astype(np.float32),
+        random.normal(size=(3, 3)).astype(np.float32),
+    )
     paths = np.array(list(itertools.product(range(3), repeat=4)))
     weights = np.exp(scores[range(4), paths].sum(1) + moves[paths[:, :-1], paths[:, 1:]].sum(1))
 
@@ -37,14 +40,19 @@ def test_crf_arithmetic_matches_all_paths_enumerated():
     assert np.allclose(slope, expected(weights) - expected(weights * fits), atol=1e-4)
 
 
-@pytest.mark.parametrize(("tagset", "tags"), [("stts", "ART NN VVFIN"), ("hits", "DDART NA VVFIN"), ("shits", "DD NA VV"), ("upos", "DET NOUN VERB")])
+@pytest.mark.parametrize(
+    ("tagset", "tags"),
+    [("stts", "ART NN VVFIN"), ("hits", "DDART NA VVFIN"), ("shits", "DD NA VV"), ("upos", "DET NOUN VERB")],
+)
 @pytest.mark.parametrize("language", ["de", "gmh"])
 def test_german_starter_tags_in_every_built_in_tagset(language, tagset, tags):
     pipeline = Pipeline(make_setup(language=language, tagset=tagset, layers=["pos"]))
     assert best(pipeline, "do ſprach der ritter : der hunt lief", "pos")[-3:] == tags.split()
 
 
-@pytest.mark.parametrize(("language", "norm", "lemma"), [("de", "und", "sprechen"), ("gmh", "unde", "sprëchen")])
+@pytest.mark.parametrize(
+    ("language", "norm", "lemma"), [("de", "und", "sprechen"), ("gmh", "unde", "sprëchen")]
+)
 def test_german_starter_knows_every_layer_in_both_conventions(language, norm, lemma):
     found = Pipeline(make_setup(language=language)).suggest([Sentence(["er", "kam", "vnde", "ſprach"])])
     assert (found["norm"].best[2], found["lemma"].best[3]) == (norm, lemma)
@@ -57,12 +65,16 @@ def test_starter_stays_within_its_size():
 
 def test_starter_serves_a_tagset_of_ones_own_after_a_sentence():
     gold = [lesson("der hunt lief", pos="d|n|v")]
-    assert best(Pipeline(make_setup(gold, language="gmh", layers=["pos"])).fit(gold), "die vrouwe ſprach", "pos") == ["d", "n", "v"]
+    assert best(
+        Pipeline(make_setup(gold, language="gmh", layers=["pos"])).fit(gold), "die vrouwe ſprach", "pos"
+    ) == ["d", "n", "v"]
 
 
 @pytest.mark.parametrize("language", ["", "de"])
 def test_one_correction_holds_in_the_next_sentence(language):
-    pipeline = Pipeline(make_setup(language=language, tagset="stts", layers=texts.LAYERS)).fit(texts.sentences(20 * (not language)))
+    pipeline = Pipeline(make_setup(language=language, tagset="stts", layers=texts.LAYERS)).fit(
+        texts.sentences(20 * (not language))
+    )
     pipeline.learn(lesson("er ſoltu nit gehn", norm="er|sollst du|nit|gehn", pos="PPER|NEW|ADV|VVINF"))
     assert best(pipeline, "das ſoltu nit thun", "norm")[1:3] == ["sollst du", "nit"]
     assert best(pipeline, "das ſoltu nit thun", "pos")[1:3] == ["NEW", "ADV"]
@@ -70,17 +82,24 @@ def test_one_correction_holds_in_the_next_sentence(language):
 
 def test_correction_carries_over_to_the_spelling_pattern_even_outside_the_lexicon():
     gold = [lesson("czeit czorn czu", norm="zeit|zorn|zu")]
-    assert best(Pipeline(make_setup(gold, language="de", starter="none")).fit(gold), "czunge czeitritter", "norm") == ["zunge", "zeitritter"]
+    assert best(
+        Pipeline(make_setup(gold, language="de", starter="none")).fit(gold), "czunge czeitritter", "norm"
+    ) == ["zunge", "zeitritter"]
 
 
 def test_capitals_follow_the_projects_manner():
     gold = [lesson("der hund vnd die frau", norm="der|Hund|und|die|Frau", pos="ART|NN|KON|ART|NN")] * 2
-    assert best(Pipeline(make_setup(gold, language="de")).fit(gold), "er ſah den ritter", "norm")[-1] == "Ritter"
+    assert (
+        best(Pipeline(make_setup(gold, language="de")).fit(gold), "er ſah den ritter", "norm")[-1] == "Ritter"
+    )
 
 
 def test_lemma_and_morph_generalize_to_unseen_words():
     pipeline = Pipeline(make_setup(gold := texts.sentences(40))).fit(gold)
-    assert [best(pipeline, "der hvnd fragt .", layer)[2] for layer in ("lemma", "morph")] == ["fragen", "3.Sg"]
+    assert [best(pipeline, "der hvnd fragt .", layer)[2] for layer in ("lemma", "morph")] == [
+        "fragen",
+        "3.Sg",
+    ]
 
 
 def test_overconfidence_is_calibrated_away_and_sweep_holds_its_target():
@@ -97,5 +116,7 @@ def test_overconfidence_is_calibrated_away_and_sweep_holds_its_target():
 
 
 def test_teach_avoids_near_duplicates():
-    priority = queues.teach_priority(np.array([0, 1, 0, 1, 2, 3]), np.array([0.9, 0.9, 0.9, 0.9, 0.6, 0.6]), np.array([2, 2, 2]))
+    priority = queues.teach_priority(
+        np.array([0, 1, 0, 1, 2, 3]), np.array([0.9, 0.9, 0.9, 0.9, 0.6, 0.6]), np.array([2, 2, 2])
+    )
     assert priority[2] > priority[:2].min()

@@ -36,7 +36,9 @@ def test_learns_a_tiny_set_and_survives_save_and_load(setup):
         assert np.allclose(again.confidence, ranking.confidence, atol=1e-3)
 
 
-@pytest.mark.parametrize("gold", [[], [Sentence(["a", "b"], {"pos": ["", "NN"], "norm": ["x", ""]})]], ids=["none", "partial"])
+@pytest.mark.parametrize(
+    "gold", [[], [Sentence(["a", "b"], {"pos": ["", "NN"], "norm": ["x", ""]})]], ids=["none", "partial"]
+)
 def test_copes_with_hardly_any_gold_new_labels_and_empty_input(setup, gold):
     pipeline = Pipeline.load(Pipeline(setup).fit(gold, BARE).save(), setup)
     pipeline.learn(Sentence(["c"], {layer: ["NEW"] for layer in texts.LAYERS}))

@@ -10,7 +10,8 @@ from tagging.document import ReadOptions
 
 FRAME = """<?xml version='1.0'?>\r
 <!DOCTYPE TEI [<!ENTITY s "ſ"><!ENTITY vn "<choice><abbr>vn̄</abbr><expan>vnd</expan></choice>">]>
-<TEI xmlns = 'http://www.tei-c.org/ns/1.0'><teiHeader>Header</teiHeader><text><body><p>{}</p></body></text></TEI >"""
+<TEI xmlns = 'http://www.tei-c.org/ns/1.0'><teiHeader>Header</teiHeader>
+<text><body><p>{}</p></body></text></TEI >"""
 
 
 def read(body, **options):
@@ -32,14 +33,21 @@ def annotated(document, **columns):
     [
         ("v<choice><am>̄</am><ex>n</ex></choice>d &vn;", "v̄d vn̄", "vnd vnd"),
         ("<choice> <sic>teh</sic> <corr>the</corr> </choice> <sic>so</sic>", "teh so", "the so"),
-        ("w<subst><del>a</del><add>o</add></subst>rt <supplied>da</supplied> <surplus>zu</surplus>", "wort zu", "wort da"),
+        (
+            "w<subst><del>a</del><add>o</add></subst>rt <supplied>da</supplied> <surplus>zu</surplus>",
+            "wort zu",
+            "wort da",
+        ),
         ("<app><rdg>b</rdg><lem>a</lem></app><note>Note</note> c<gap><desc>hole</desc></gap>", "a c", "a c"),
         ("<hi>E</hi>r ge-<fw>12</fw>\n<lb break='no'/>\nſagt<lb/>hat", "Er geſagt hat", "Er geſagt hat"),
         ("<w>d<ex>er</ex></w><w>a\n<lb/>b</w>, <seg type='pc'>.</seg>", "d ab , .", "der ab , ."),
     ],
 )
 def test_readings(body, diplomatic, edited):
-    assert [" ".join(forms(read(body, reading=reading))) for reading in ("diplomatic", "edited")] == [diplomatic, edited]
+    assert [" ".join(forms(read(body, reading=reading))) for reading in ("diplomatic", "edited")] == [
+        diplomatic,
+        edited,
+    ]
 
 
 def test_existing_words_keep_their_other_attributes_and_machine_values_are_marked():
@@ -49,7 +57,10 @@ def test_existing_words_keep_their_other_attributes_and_machine_values_are_marke
 
 def test_word_that_crosses_markup_is_written_in_parts():
     written = annotated(read("<name>ab c</name>d <hi>e</hi>f"), pos="N")
-    assert '<name><w pos="N">ab</w> <w pos="N" part="I">c</w></name><w part="F">d</w> <w pos="N"><hi>e</hi>f</w>' in written
+    assert (
+        '<name><w pos="N">ab</w> <w pos="N" part="I">c</w></name><w part="F">d</w> <w pos="N"><hi>e</hi>f</w>'
+        in written
+    )
 
 
 def test_text_that_cannot_take_a_tag_is_named():
@@ -57,12 +68,32 @@ def test_text_that_cannot_take_a_tag_is_named():
     assert len(document.notes) == 2
 
 
-PIECES = st.sampled_from(["ab", "ü", " ", ", ", "\r\n", "&s;", "&amp;", "&#x364;", " &vn; ", "<lb/>", "-<lb break='no'/>", "<!-- c -->", "<note>n</note>", "<gap/>", "<?pi x?>"])
+PIECES = st.sampled_from(
+    [
+        "ab",
+        "ü",
+        " ",
+        ", ",
+        "\r\n",
+        "&s;",
+        "&amp;",
+        "&#x364;",
+        " &vn; ",
+        "<lb/>",
+        "-<lb break='no'/>",
+        "<!-- c -->",
+        "<note>n</note>",
+        "<gap/>",
+        "<?pi x?>",
+    ]
+)
 BODIES = st.recursive(
     PIECES,
-    lambda inner: st.lists(inner, min_size=2, max_size=4).map("".join)
-    | st.builds("<{0}>{1}</{0}>".format, st.sampled_from(["hi", "name", "del", "supplied", "l"]), inner)
-    | st.builds("<choice><orig>{}</orig><reg>{}</reg></choice>".format, inner, inner),
+    lambda inner: (
+        st.lists(inner, min_size=2, max_size=4).map("".join)
+        | st.builds("<{0}>{1}</{0}>".format, st.sampled_from(["hi", "name", "del", "supplied", "l"]), inner)
+        | st.builds("<choice><orig>{}</orig><reg>{}</reg></choice>".format, inner, inner)
+    ),
     max_leaves=12,
 )
 
@@ -74,4 +105,8 @@ def test_edition_comes_back_character_for_character_around_the_new_tags(body, re
     etree.fromstring(written.encode())
     assert re.sub(r"</?(w|pc)\b[^>]*>", "", written) == FRAME.format(body)
     back = formats.read(written.encode(), "a.xml", ReadOptions(reading=reading))
-    assert (forms(back), {tag for s in back.sentences for tag in s.column("pos")}, document.notes) == (forms(document), {"N"}, [])
+    assert (forms(back), {tag for s in back.sentences for tag in s.column("pos")}, document.notes) == (
+        forms(document),
+        {"N"},
+        [],
+    )

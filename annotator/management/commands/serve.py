@@ -30,7 +30,11 @@ RESTART_SECONDS = 2
 def _keep_worker_running() -> None:
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
     while True:
-        with subprocess.Popen([sys.executable, "-m", "annotator", "worker", "--with-parent"], stdin=subprocess.PIPE, env=environment) as worker:  # noqa: S603
+        with subprocess.Popen(
+            [sys.executable, "-m", "annotator", "worker", "--with-parent"],
+            stdin=subprocess.PIPE,
+            env=environment,
+        ) as worker:
             worker.wait()
         time.sleep(RESTART_SECONDS)
 
@@ -57,11 +61,25 @@ class Command(base.Command):
     def _server(self, host: str, port: int) -> Any:
         if host not in LOOPBACK and not settings.PUBLIC_URL:
             settings.ALLOWED_HOSTS = ["*"]  # Colleagues may know this machine by any name.
-        proxy = {"trusted_proxy": "*", "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"}} if settings.PUBLIC_URL else {}
+        proxy = (
+            {"trusted_proxy": "*", "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"}}
+            if settings.PUBLIC_URL
+            else {}
+        )
         try:
-            return waitress.create_server(get_wsgi_application(), host=host, port=port, threads=THREADS, max_request_body_size=2 * MAX_FILE_BYTES, ident="", **proxy)
+            return waitress.create_server(
+                get_wsgi_application(),
+                host=host,
+                port=port,
+                threads=THREADS,
+                max_request_body_size=2 * MAX_FILE_BYTES,
+                ident="",
+                **proxy,
+            )
         except (OSError, ValueError, OverflowError) as error:
-            raise InputError(f"cannot listen on {host}:{port} ({error}). Choose another with --port") from error
+            raise InputError(
+                f"cannot listen on {host}:{port} ({error}). Choose another with --port"
+            ) from error
 
     def handle(self, **options: Any) -> None:
         host, port = options["host"], options["port"]
@@ -74,7 +92,9 @@ class Command(base.Command):
         for task in [_warm_up] if options["no_worker"] else [_warm_up, _keep_worker_running]:
             threading.Thread(target=task, daemon=True).start()
         address = settings.PUBLIC_URL or f"http://{f'[{host}]' if ':' in host else host}:{port}"
-        self.stdout.write(f"Glossator is running at {address}/ and keeps its data in {settings.DATA}. Ctrl+C stops it.")
+        self.stdout.write(
+            f"Glossator is running at {address}/ and keeps its data in {settings.DATA}. Ctrl+C stops it."
+        )
         if link := first_account_link():
             self.stdout.write(f"Open this link to make the first account: {address}{link}")
         self.stdout.flush()

@@ -26,12 +26,30 @@ class Command(base.Command):
     def handle(self, **options: Any) -> None:
         from evaluation.simulation import simulate  # noqa: PLC0415 (the models take a second to import)
 
-        text, start, raw = (base.read_all(paths, options) for paths in ([options["gold"]], options["train"], options["unlabelled"]))
+        text, start, raw = (
+            base.read_all(paths, options)
+            for paths in ([options["gold"]], options["train"], options["unlabelled"])
+        )
         setup = base.setup_from(options, start + text, layers=["pos"])
         with base.progress_bar("Simulating") as progress, naming(str(options["gold"])):
-            curve = list(simulate(setup, text, options["queue"], options["tokens"], start=start, raw=raw, progress=lambda done: progress(done / options["tokens"])))
+            curve = list(
+                simulate(
+                    setup,
+                    text,
+                    options["queue"],
+                    options["tokens"],
+                    start=start,
+                    raw=raw,
+                    progress=lambda done: progress(done / options["tokens"]),
+                )
+            )
         if options["plot"]:
-            chart = line_chart("Tag accuracy", {options["queue"]: [(p.tokens, p.accuracy) for p in curve]}, "tokens confirmed", "accuracy")
+            chart = line_chart(
+                "Tag accuracy",
+                {options["queue"]: [(p.tokens, p.accuracy) for p in curve]},
+                "tokens confirmed",
+                "accuracy",
+            )
             with replacing(options["plot"]) as partial:
                 partial.write_text(chart.svg, encoding="utf-8")
         if options["json"]:
@@ -39,4 +57,7 @@ class Command(base.Command):
             return
         self.stdout.write("tokens  corrections  keystrokes  accuracy")
         for p in curve:
-            self.stdout.write(f"{p.tokens:6}{p.corrections:13}{p.keystrokes:12}{p.accuracy:10.1%}  {'#' * round(BAR * p.accuracy)}")
+            self.stdout.write(
+                f"{p.tokens:6}{p.corrections:13}{p.keystrokes:12}{p.accuracy:10.1%}  "
+                f"{'#' * round(BAR * p.accuracy)}"
+            )

@@ -17,9 +17,13 @@ class Command(base.Command):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("action", choices=["build", "judge", "outside"])
-        parser.add_argument("files", type=Path, nargs="*", help="annotated files; with a recipe, the folder of its corpora")
+        parser.add_argument(
+            "files", type=Path, nargs="*", help="annotated files; with a recipe, the folder of its corpora"
+        )
         parser.add_argument("-o", "--output", type=Path)
-        parser.add_argument("--project", type=base.positive, metavar="ID", help="learn from this project's gold")
+        parser.add_argument(
+            "--project", type=base.positive, metavar="ID", help="learn from this project's gold"
+        )
         parser.add_argument("--recipe", type=Path, metavar="FILE")
         parser.add_argument("--language", default="", metavar="CODE")
         parser.add_argument("--tagset", default="", choices=["", *tagsets.TITLES], metavar="NAME")
@@ -40,8 +44,13 @@ class Command(base.Command):
         if options["recipe"] or options["action"] != "build":
             return recipe.read_recipe(options["recipe"] or recipe.GERMAN_RECIPE, files[0])
         texts = [base.read_all([path], options) for path in files]
-        tagset = options["tagset"] or tagsets.recognize(tag for text in texts for s in text for tag in s.gold("pos"))
-        return recipe.Recipe(options["output"].stem, [recipe.Corpus(texts, options["language"], tagset or recipe.OWN_TAGSET, options["credit"])])
+        tagset = options["tagset"] or tagsets.recognize(
+            tag for text in texts for s in text for tag in s.gold("pos")
+        )
+        return recipe.Recipe(
+            options["output"].stem,
+            [recipe.Corpus(texts, options["language"], tagset or recipe.OWN_TAGSET, options["credit"])],
+        )
 
     def handle(self, **options: Any) -> None:
         if options["action"] == "build" and not (options["output"] and options["minutes"] > 0):
@@ -53,5 +62,9 @@ class Command(base.Command):
             with replacing(options["output"]) as partial, base.progress_bar("Training") as progress:
                 partial.write_bytes(build.build_starter(recipe, 60 * options["minutes"], progress))
         else:
-            for path, data in build.rebuilt_judge(recipe) if options["action"] == "judge" else build.rebuilt_outside(options["files"][0]):
+            for path, data in (
+                build.rebuilt_judge(recipe)
+                if options["action"] == "judge"
+                else build.rebuilt_outside(options["files"][0])
+            ):
                 path.write_bytes(data)

@@ -16,9 +16,14 @@ class Command(base.Command):
     def handle(self, **options: Any) -> None:
         # Not composed, so that the tokens come back exactly as they were given.
         with base.transformed(options, compose=False) as document:
-            gold, raw = base.read_all(options["train"], options), base.read_all(options["unlabelled"], options)
+            gold, raw = (
+                base.read_all(options["train"], options),
+                base.read_all(options["unlabelled"], options),
+            )
             if gold and not layers_of(gold):
-                raise InputError(f"{options['train'][0]}: there is no norm, tag, lemma or morph here to learn from")
+                raise InputError(
+                    f"{options['train'][0]}: there is no norm, tag, lemma or morph here to learn from"
+                )
             setup = base.setup_from(options, gold)
             from tagging.pipeline import Pipeline  # noqa: PLC0415 (a bad file is refused before this wait)
 

@@ -71,7 +71,9 @@ class Flow:
         self.size += len(text)
 
     def _read(self, node: Node) -> list[Node | Text]:
-        if node.name in NOT_TEXT or (node.name in self.foreign - ALWAYS_READ and not self._is_choice(node.parent)):
+        if node.name in NOT_TEXT or (
+            node.name in self.foreign - ALWAYS_READ and not self._is_choice(node.parent)
+        ):
             return []
         if not self._is_choice(node):
             return node.children

@@ -76,7 +76,9 @@ def open_edition(data: bytes, options: ReadOptions) -> Edition:
             elements[last].append(node)
         elif form := _form(text) if node else tokenizer.unbroken(text):
             # The offset in the source, which stays the same however the text is read.
-            anchor = str(node.start if node else _offset(flow.pieces[bisect_right(piece_starts, low) - 1], low))
+            anchor = str(
+                node.start if node else _offset(flow.pieces[bisect_right(piece_starts, low) - 1], low)
+            )
             anchor += f"+{len(tokens)}" if anchor in spans else ""
             _, page, line = flow.places[bisect_right(place_starts, low) - 1]
             tokens.append({"form": form, ANCHOR: anchor, PAGE: one_line(page), LINE: one_line(line)})

@@ -81,5 +81,7 @@ def nodes_of(source: str) -> list[Node]:
     try:
         builder.parser.Parse(builder.data, True)
     except expat.ExpatError as error:
-        raise InputError(f"this is not well-formed XML: {expat.ErrorString(error.code)}", error.lineno) from error
+        raise InputError(
+            f"this is not well-formed XML: {expat.ErrorString(error.code)}", error.lineno
+        ) from error
     return builder.nodes[1:]

@@ -16,7 +16,18 @@ from tagging.spelling import is_word
 
 # Elements that go inside the <w> of a word that they hold: always, or if they hold only part of it.
 WITHIN_WORD = {"choice", "orig", "reg", "abbr", "expan", "am", "ex", "sic", "corr", "g", "c"}
-MAY_BE_WITHIN = WITHIN_WORD | {"hi", "seg", "add", "subst", "supplied", "unclear", "damage", "surplus", "app", "lem"}
+MAY_BE_WITHIN = WITHIN_WORD | {
+    "hi",
+    "seg",
+    "add",
+    "subst",
+    "supplied",
+    "unclear",
+    "damage",
+    "surplus",
+    "app",
+    "lem",
+}
 _NAME = re.compile(r"<[^\s/>]+")
 _ATTRIBUTE = re.compile(r"""\s+([^\s=/>]+)\s*=\s*("[^"]*"|'[^']*')""")
 HEAD = """<?xml version="1.0" encoding="UTF-8"?>
@@ -48,7 +59,11 @@ def _attributes(token: Token, layers: list[str], node: Node | None = None) -> di
 
 
 def _written(attributes: dict[str, str]) -> str:
-    return "".join(f' {name}="{escape(value, False).replace(chr(34), "&quot;")}"' for name, value in attributes.items() if value)
+    return "".join(
+        f' {name}="{escape(value, False).replace(chr(34), "&quot;")}"'
+        for name, value in attributes.items()
+        if value
+    )
 
 
 def _element_name(token: Token) -> str:
@@ -62,7 +77,9 @@ class _Splicer:
         self.starts = [piece[0] for piece in edition.flow.pieces]
         # Parts of words that only the other reading has, by where they start.
         silent = [n for n in edition.nodes if n.name in MAY_BE_WITHIN and 0 < n.low == n.high]
-        self.silent_after = {n.start: n for n in silent if not re.search(r">[^<]*\s", edition.source[n.start : n.end])}
+        self.silent_after = {
+            n.start: n for n in silent if not re.search(r">[^<]*\s", edition.source[n.start : n.end])
+        }
         self.splices: list[Splice] = []
 
     def carry(self, match: Match) -> None:
@@ -74,7 +91,10 @@ class _Splicer:
                 self._wrap(low, low := low + len(token["form"]), token)
             return
         joined = len(match.new) == 1 and match.new[0]["form"] == "".join(t["form"] for t in match.old)
-        joined &= not edition.elements.keys() & anchors and edition.flow.text[low:high].replace(" ", "") == match.new[0]["form"]
+        joined &= (
+            not edition.elements.keys() & anchors
+            and edition.flow.text[low:high].replace(" ", "") == match.new[0]["form"]
+        )
         if not (match.unchanged or joined):
             self.notes.append(match.note())
         if own:
@@ -83,7 +103,9 @@ class _Splicer:
             self._wrap(low, high if joined else edition.spans[anchors[0]][1], match.new[0])
 
     def _cannot(self, token: Token) -> None:
-        self.notes.append(f"'{token['form']}' stands in an entity or a CDATA section, where it cannot be annotated.")
+        self.notes.append(
+            f"'{token['form']}' stands in an entity or a CDATA section, where it cannot be annotated."
+        )
 
     def _update(self, node: Node, token: Token) -> None:
         changes, source = _attributes(token, self.layers, node), self.edition.source
@@ -105,11 +127,19 @@ class _Splicer:
             first, last = max(low - offset, 0), min(high - offset, len(piece.text))
             if not piece.text[first:last].strip():
                 continue
-            start, end = (piece.start + first, piece.start + last) if piece.literal else (piece.start, piece.end)
+            start, end = (
+                (piece.start + first, piece.start + last) if piece.literal else (piece.start, piece.end)
+            )
             if not piece.literal and (last - first < len(piece.text) or self.edition.source[start] != "&"):
                 return None
-            while parent.parent and parent.name in MAY_BE_WITHIN and low <= parent.low and parent.high <= high:
-                if parent.name not in WITHIN_WORD and (parent.low, parent.high) == (low, high) and self.edition.source[parent.start] == "<":
+            while (
+                parent.parent and parent.name in MAY_BE_WITHIN and low <= parent.low and parent.high <= high
+            ):
+                if (
+                    parent.name not in WITHIN_WORD
+                    and (parent.low, parent.high) == (low, high)
+                    and self.edition.source[parent.start] == "<"
+                ):
                     break
                 start, end, parent = parent.start, parent.end, parent.parent
             if self.edition.source[parent.start] != "<":
@@ -130,7 +160,10 @@ class _Splicer:
             attributes = _attributes(token, self.layers) if part in ("", "I") else {}
             tail = self.silent_after.get(end) if part in ("", "F") and is_word(token["form"]) else None
             close = tail.end if tail else end
-            self.splices += [(start, start, f"<{name}{_written(attributes | {'part': part})}>"), (close, close, f"</{name}>")]
+            self.splices += [
+                (start, start, f"<{name}{_written(attributes | {'part': part})}>"),
+                (close, close, f"</{name}>"),
+            ]
         return None
 
 
@@ -161,7 +194,9 @@ def _new_file(document: Document) -> bytes:
                     place[column] = token[column]
                     parts.append(f"<{name}{_written({'n': token[column]})}/>")
             name = _element_name(token)
-            parts.append(f"<{name}{_written(_attributes(token, layers))}>{escape(token['form'], False)}</{name}>")
+            parts.append(
+                f"<{name}{_written(_attributes(token, layers))}>{escape(token['form'], False)}</{name}>"
+            )
             parts.append("" if close or i + 1 == len(sentence) else " ")
         parts.append("</s>\n")
     return "".join([*parts, "</p></body></text>\n</TEI>\n"]).encode()
