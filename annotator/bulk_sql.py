@@ -1,6 +1,7 @@
-"""Writes many rows at once. The ORM manages only 25,000 a second."""
+"""For where the ORM is too slow: it writes only 25,000 rows a second, and takes 0.5 ms to build a query."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -9,6 +10,7 @@ from django.db import connection, models
 T = TypeVar("T")
 # Fits every database's limit on the parameters of one query.
 CHUNK = 5000
+_MARKER = 2_000_000_000
 
 
 def chunks(items: Iterable[T], size: int = CHUNK) -> Iterator[list[T]]:
@@ -43,3 +45,23 @@ def raw_rows(query: "models.QuerySet[Any, Any]") -> Iterator[list[tuple[Any, ...
         cursor.execute(*query.query.sql_with_params())
         while rows := cursor.fetchmany(4 * CHUNK):
             yield rows
+
+
+def prepared(build: Callable[..., "models.QuerySet[Any, Any]"]) -> Callable[..., list[tuple[Any, ...]]]:
+    """A `values_list` over whole numbers that is compiled once, as the ORM takes longer than the query."""
+
+    @cache
+    def compiled(count: int) -> tuple[str, tuple[Any, ...], Any, Any]:
+        query = build(*range(_MARKER, _MARKER + count))
+        compiler = query.query.get_compiler(query.db)
+        sql, parameters = compiler.as_sql()
+        return sql, parameters, compiler, compiler.get_converters([column for column, *_ in compiler.select])
+
+    def run(*numbers: int) -> list[tuple[Any, ...]]:
+        sql, parameters, compiler, converters = compiled(len(numbers))
+        given = dict(enumerate(numbers, _MARKER))
+        with connection.cursor() as cursor:
+            cursor.execute(sql, [given.get(parameter, parameter) for parameter in parameters])
+            return list(map(tuple, compiler.apply_converters(cursor.fetchall(), converters)))
+
+    return run

@@ -1,5 +1,6 @@
 """The entry point of `manage.py` and `glossator`."""
 
+import gc
 import os
 import sys
 
@@ -12,6 +13,8 @@ def configure() -> None:
     # The matrices are small. More threads would only take cores from other annotators.
     for name in "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS":
         os.environ.setdefault(name, "1")
+    # Texts and models are millions of small objects with no cycles. Searching them often is waste.
+    gc.set_threshold(50_000, 20, 20)
 
 
 def main() -> None:

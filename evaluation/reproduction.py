@@ -178,7 +178,7 @@ def handicaps(data: Path, runs: int, progress: Progress) -> Table:
                     for part in (gold, test)
                 )
             batch = Batch(test)
-            right = outside.OutsideTagger(Setup()).fit(gold).preview(batch) == batch.gold("pos")
+            right = outside.ModernTagger(Setup()).fit(gold).preview(batch) == batch.gold("pos")
             scores.append(
                 [
                     100 * right[batch.gold("pos") != ""].mean(),

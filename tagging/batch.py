@@ -63,6 +63,7 @@ class Batch:
         self.chosen: dict[str, np.ndarray] = {}
         # The starter's log probabilities [tokens, labels] by head.
         self.heads: dict[str, np.ndarray] = {}
+        self._neighbours: dict[int, tuple[np.ndarray, np.ndarray]] = {}
         # The only tags that may be suggested, if there is such a list.
         self.allowed: Collection[str] = ()
 
@@ -83,8 +84,12 @@ class Batch:
 
     def shifted(self, values: np.ndarray, offset: int, edge: Any) -> np.ndarray:
         """Each token's neighbour's value, or `edge` past the end of its sentence."""
-        moved = values[np.clip(np.arange(len(values)) + offset, 0, len(values) - 1)]
-        moved[self.position < -offset if offset < 0 else self.remaining < offset] = edge
+        if offset not in self._neighbours:
+            outside = self.position < -offset if offset < 0 else self.remaining < offset
+            self._neighbours[offset] = np.arange(len(self)) + offset * ~outside, np.flatnonzero(outside)
+        rows, edges = self._neighbours[offset]
+        moved = values[rows]
+        moved[edges] = edge
         return moved
 
 

@@ -35,7 +35,7 @@ class Calibration:
         inputs, targets = self.records[:, :-1], self.records[:, -1]
         # Recent records come from a model more like today's.
         recency = np.linspace(0.2, 1, len(targets))
-        for _ in range(2 if len(right) < 100 else 12):
+        for _ in range(1 if len(right) < 100 else 12):
             chances = expit(inputs @ self.weights)
             slope = inputs.T @ (recency * (chances - targets)) + FIRMNESS * (self.weights - self.prior)
             curve = (inputs.T * recency * chances * (1 - chances)) @ inputs + np.diag(FIRMNESS)

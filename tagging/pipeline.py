@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 
 import numpy as np
@@ -19,7 +20,7 @@ ORDER = ("pos", "norm", "morph", "lemma")
 RESTS_ON = {"morph": ("pos",), "lemma": ("pos", "norm")}
 LONGEST_GOLD, LONGEST = 60, 200
 MAX_RAW_TOKENS = 200_000
-BATCH_TOKENS, BATCH_TOKENS_WITH_STARTER = 100_000, 6000
+BATCH_TOKENS, BATCH_TOKENS_WITH_STARTER = 100_000, 3000
 # Gold is taken in at these shares. Each part is first suggested blind, which calibrates the
 # confidence and shows the upper layers the mistakes that they will have to live with.
 STAGES = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 3 / 4, 1)
@@ -41,6 +42,8 @@ class Pipeline:
             layer: Calibration(np.array(model.calibration)) for layer, model in self.models.items()
         }
         self.seen: dict[str, Counter[str]] = {layer: Counter() for layer in self.models}
+        # The last sentence that was suggested from its bare forms. It is usually the next to be learned.
+        self._shown: tuple[Batch, list[tuple[str, Ranking, np.ndarray]]] | None = None
         self.allowed: Collection[str] = setup.tags
         starter = setup.starter if any(model.uses_starter for model in self.models.values()) else None
         heads = [starter.head(layer, setup.language) for layer in self.models] if starter else []
@@ -81,9 +84,14 @@ class Pipeline:
                 model.update()
 
     def _observe(self, batch: Batch) -> list[Model]:
-        self._read(batch, [s.forms for s in batch.sentences])
         golds = {layer: batch.gold(layer) for layer in self.models}
-        for layer, ranking, signals in self._rank(batch, 1, {}):
+        (shown, ranked), self._shown = self._shown or (None, []), None
+        if shown and [s.forms for s in shown.sentences] == [s.forms for s in batch.sentences]:
+            batch.heads, batch.chosen = shown.heads, shown.chosen
+        else:
+            self._read(batch, [s.forms for s in batch.sentences])
+            ranked = list(self._rank(batch, 1, {}))
+        for layer, ranking, signals in ranked:
             judged = (golds[layer] != "") & (ranking.best != "")
             right = [
                 a.lower() == b.lower()
@@ -139,6 +147,23 @@ class Pipeline:
                 yield sentences[start:end]
                 start, size = end, 0
 
+    def _read_ahead(self, groups: list[Sequence[Sentence]]) -> Iterator[Batch]:
+        """torch needs no interpreter, so the starter reads the next batch while this one is ranked."""
+
+        def read(group: Sequence[Sentence]) -> Batch:
+            self._read(batch := Batch(group), [_as_corrected(sentence) for sentence in group])
+            return batch
+
+        if len(groups) < 2 or not self.heads:
+            yield from map(read, groups)
+            return
+        with ThreadPoolExecutor(1) as reader:
+            coming = reader.submit(read, groups[0])
+            for group in groups[1:]:
+                batch, coming = coming.result(), reader.submit(read, group)
+                yield batch
+            yield coming.result()
+
     def suggest(
         self, sentences: Sequence[Sentence], depth: int = 1, progress: Progress = _silent
     ) -> Suggestions:
@@ -149,13 +174,13 @@ class Pipeline:
         order = np.argsort(lengths, kind="stable") if self.heads else np.arange(len(parts))
         starts, done = lengths.cumsum() - lengths, 0
         result = {layer: Ranking.empty(int(lengths.sum()), depth) for layer in self.models}
-        for group in self._batches([parts[i] for i in order]):
-            batch = Batch(group)
-            batch.allowed = self.allowed
+        for batch in self._read_ahead(list(self._batches([parts[i] for i in order]))):
+            group, batch.allowed = batch.sentences, self.allowed
             given = {k: batch.gold(k) for k in self.models if any(k in s.columns for s in group)}
-            self._read(batch, [_as_corrected(s) for s in group])
             rows = np.repeat(starts[order[done : done + len(group)]], batch.lengths) + batch.position
-            for layer, ranking, _ in self._rank(batch, depth, given):
+            ranked = list(self._rank(batch, depth, given))
+            self._shown = (batch, ranked) if len(parts) == 1 and not given else None
+            for layer, ranking, _ in ranked:
                 result[layer].values[rows] = ranking.values
                 result[layer].probabilities[rows] = ranking.probabilities
             done += len(group)

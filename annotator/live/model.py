@@ -10,6 +10,7 @@ from typing import Any
 from django.db import connection
 
 from annotator import media
+from annotator.bulk_sql import prepared
 from annotator.jobs import scheduling
 from annotator.live.cache import Cache
 from annotator.live.setup import setup_of
@@ -33,18 +34,35 @@ class Live:
 
 
 MODELS: Cache[Live] = Cache(8)
+LATEST_CHANGES = prepared(
+    lambda project, last: (
+        Change.objects.filter(project=project, pk__gt=last)
+        .order_by("-pk")
+        .values_list("pk", "undoes", "undone_by", "lessons")[:MAX_REPLAYED]
+    )
+)
+CURRENT = prepared(
+    lambda project, generation: (
+        ModelVersion.objects.filter(project=project, generation=generation)
+        .exclude(file="")
+        .order_by("-pinned", "-pk")
+        .values_list("pk", "pinned")[:1]
+    )
+)
+
+
+def _origin(project: Project) -> tuple[int, int, bool]:
+    version, pinned = next(iter(CURRENT(project.pk, project.generation)), (0, False))
+    return project.generation, version, pinned
 
 
 def current_version(project: Project) -> ModelVersion | None:
-    usable = project.versions.filter(generation=project.generation).exclude(file="")
-    return usable.defer("scores", "trial").order_by("-pinned", "-pk").first()
+    return project.versions.filter(pk=_origin(project)[1]).first()
 
 
-def _origin(project: Project, version: ModelVersion | None) -> tuple[int, int, bool]:
-    return project.generation, version.pk if version else 0, bool(version and version.pinned)
-
-
-def _load(project: Project, version: ModelVersion | None) -> Live:
+def _load(project: Project) -> Live:
+    origin = _origin(project)
+    version = project.versions.filter(pk=origin[1]).first()
     if version is None:
         # The slower methods know nothing until the worker has trained them.
         pipeline, base = Pipeline(setup_of(project, "default")), project.learns_since
@@ -59,28 +77,27 @@ def _load(project: Project, version: ModelVersion | None) -> Live:
             )
             media.remove(project, version.file)
             scheduling.retrain(project, at_once=True)
-            return _load(project, current_version(project))
-    return Live(pipeline, _origin(project, version), base, base)
+            return _load(project)
+    return Live(pipeline, origin, base, base)
 
 
-def _news(project: Project, live: Live) -> list[tuple[int, Any, Any, Any]]:
+def _news(project: Project, live: Live) -> list[tuple[Any, ...]]:
     """Each change since: its id, what it undoes, what has undone it, and its lessons."""
-    later = Change.objects.filter(project=project, pk__gt=live.last_change).order_by("-pk")
-    return list(later.values_list("pk", "undoes", "undone_by", "lessons")[:MAX_REPLAYED])[::-1]
+    return LATEST_CHANGES(project.pk, live.last_change)[::-1]
 
 
 @contextmanager
 def model_of(project: Project) -> Iterator[Pipeline]:
     """The pipeline, for this thread alone until the block ends."""
     with MODELS.locked(project.key) as slot:
-        version, live = current_version(project), slot.value
+        live = slot.value
         slot.value = None  # Should learning fail half-way, the next request starts afresh.
-        if live is None or live.origin != _origin(project, version):
-            live = _load(project, version)
+        if live is None or live.origin != _origin(project):
+            live = _load(project)
         news = [] if live.origin[2] else _news(project, live)
         # A lesson cannot be taken back, but the snapshot can be taught again without it.
         if any(live.base_change < (undoes or 0) <= live.last_change for _, undoes, _, _ in news):
-            live = _load(project, version)
+            live = _load(project)
             news = _news(project, live)
         for live.last_change, _, undone_by, lessons in news:
             for lesson in [] if undone_by else lessons:

@@ -3,6 +3,7 @@
 from functools import lru_cache
 from uuid import UUID
 
+from annotator.bulk_sql import prepared
 from annotator.models import Attachment, Project, Tag
 from tagging import tagsets
 from tagging.formats.lists import read_words
@@ -10,6 +11,13 @@ from tagging.model import Setup
 from tagging.starters.starter import Starter, find_starter
 
 OWN_STARTER = "own"
+_ACTIVE_TAGS = prepared(
+    lambda project: (
+        Tag.objects.filter(project=project, state=Tag.State.ACTIVE)
+        .order_by("name")
+        .values_list("name", "definition")
+    )
+)
 
 
 @lru_cache(3)
@@ -26,9 +34,7 @@ def starter_of(project: Project) -> Starter | None:
 
 def active_tags(project: Project) -> dict[str, str]:
     """With their definitions."""
-    return dict(
-        project.tag_set.filter(state=Tag.State.ACTIVE).order_by("name").values_list("name", "definition")
-    )
+    return dict(_ACTIVE_TAGS(project.pk))
 
 
 def setup_of(project: Project, method: str = "") -> Setup:

@@ -7,11 +7,11 @@ import numpy as np
 from django.db.models import Max, QuerySet
 
 from annotator import media
-from annotator.bulk_sql import chunks, raw_rows
+from annotator.bulk_sql import chunks, prepared, raw_rows
 from annotator.live.cache import Cache
 from annotator.live.corpus import Corpus, Finder, Table, layer_bits
 from annotator.live.vocabulary import Vocabulary
-from annotator.models import Project, Sentence, Token
+from annotator.models import Change, Project, Sentence, Token
 from tagging.document import LAYERS
 from tagging.errors import InputError
 
@@ -25,6 +25,12 @@ SENTENCE_COLUMNS = {
     "review": np.int8,
     "confirmed": np.uint8,
 }
+
+CHANGES_SINCE = prepared(
+    lambda project, last: Change.objects.filter(project=project, pk__gt=last).values_list(
+        "pk", "sweeping", "documents", "sentences"
+    )
+)
 
 CORPORA: Cache[tuple[int, Corpus]] = Cache(6)
 
@@ -80,11 +86,7 @@ def _from_database(project: Project) -> Corpus:
 
 
 def _caught_up(project: Project, corpus: Corpus) -> Corpus:
-    changes = list(
-        project.changes.filter(pk__gt=corpus.change_id).values_list(
-            "pk", "sweeping", "documents", "sentences"
-        )
-    )
+    changes = CHANGES_SINCE(project.pk, corpus.change_id)
     if not changes:
         return corpus
     documents = sorted({d for _, sweeping, ids, _ in changes if sweeping for d in ids})

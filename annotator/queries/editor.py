@@ -7,21 +7,29 @@ import numpy as np
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from annotator.bulk_sql import prepared
 from annotator.filters import layer_name
 from annotator.live.corpus import Corpus
 from annotator.live.setup import active_tags
 from annotator.live.survey import corpus_of
-from annotator.models import Change, How, Membership, Project, Queue, Review, Sentence, Token
+from annotator.models import Edit, How, Membership, Project, Queue, Review, Sentence, Token
 from annotator.models.history import how_of
 from annotator.queries.suggestions import Offer, suggest
 from annotator.services.answers import answers_of, own_annotation, revision_of
 from tagging.calibration import DOUBTFUL
-from tagging.document import LINE, PAGE
+from tagging.document import LAYERS, LINE, PAGE
 from tagging.formats.running_text import running
 from tagging.spelling import skeleton
 
 CONTEXT_TOKENS = 30
 MAX_OFFERS = 3
+SET_BY_HAND = prepared(
+    lambda project, change: (
+        Edit.objects.filter(change=change, change__project=project, field__in=LAYERS)
+        .exclude(new_mark__startswith=How.ACCEPTED)
+        .values_list("target", "field", "new", "old", "suggested")
+    )
+)
 
 
 @dataclass
@@ -202,16 +210,11 @@ class Correction:
 
 def corrections_to_offer(project: Project, change_id: int) -> list[Correction]:
     """What a save has corrected, where the same form still shows another value."""
-    edits = (
-        Change(pk=change_id)
-        .edits.filter(change__project=project, field__in=project.layers)
-        .exclude(new_mark__startswith=How.ACCEPTED)
-    )
     corrected = [
-        row
-        for row in edits.values_list("target", "field", "new", "old", "suggested")
-        if row[2] and (row[3] or row[4]) not in ("", row[2])
+        row for row in SET_BY_HAND(project.pk, change_id) if row[2] and (row[3] or row[4]) not in ("", row[2])
     ]
+    if not corrected:
+        return []
     corpus, found = corpus_of(project), {}
     for (token, layer, value, *_rest), row in zip(
         corrected[:8], corpus.find_tokens([edit[0] for edit in corrected[:8]]), strict=True

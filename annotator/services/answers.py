@@ -63,7 +63,7 @@ def revision_of(sentence: Sentence, annotation: Annotation | None) -> int:
 
 
 def own_annotation(sentence: Sentence, user_id: int) -> Annotation | None:
-    return sentence.annotations.filter(user=user_id).first()
+    return sentence.annotations.filter(user=user_id).first() if sentence.review else None
 
 
 def locked_sentence(project: Project, sentence_id: int) -> Sentence:

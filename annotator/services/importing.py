@@ -72,7 +72,9 @@ def separate(
         for columns, name in (gold, "pos"), (others, guess_column("pos")):
             if name in columns:
                 columns[name] = [choices.tag_map.get(tag, tag) for tag in columns[name]]
-    rows = zip(*others.values(), strict=True) if others else repeat((), len(sentence))
+    if not others:
+        return gold, [{}] * len(sentence)
+    rows = zip(*others.values(), strict=True)
     return gold, [{name: value for name, value in zip(others, row, strict=True) if value} for row in rows]
 
 

@@ -6,6 +6,7 @@ import numpy as np
 from django.db import transaction
 from django.utils import timezone
 
+from annotator.bulk_sql import prepared
 from annotator.live.corpus import Corpus
 from annotator.live.survey import corpus_of
 from annotator.models import (
@@ -23,14 +24,27 @@ from annotator.models import (
 from annotator.services.recording import lock
 
 CLAIM = timedelta(minutes=15)
+SKIPPED = prepared(
+    lambda project, user: Note.objects.filter(
+        project=project, user=user, kind=Note.Kind.SKIP, open=True, token__sentence__isnull=False
+    ).values_list("token__sentence")
+)
+ASSIGNMENTS = prepared(
+    lambda project: Assignment.objects.filter(document__project=project).values_list(
+        "user", "document", "first", "last"
+    )
+)
+CLAIMS = prepared(
+    lambda project: Claim.objects.filter(project=project).values_list("user", "until", "sentences")
+)
 
 
-def _assigned(corpus: Corpus, assignment: Assignment) -> np.ndarray:
-    within = corpus.sentences["document"] == assignment.document_id
-    if assignment.first_id and assignment.last_id:
+def _assigned(corpus: Corpus, document: int, first_token: int | None, last_token: int | None) -> np.ndarray:
+    within = corpus.sentences["document"] == document
+    if first_token and last_token:
         # If a token at the edge has been replaced, its neighbour by number stands in.
         finder = corpus.find_tokens
-        places = np.searchsorted(finder.sorted, [assignment.first_id, assignment.last_id + 1]) - [0, 1]
+        places = np.searchsorted(finder.sorted, [first_token, last_token + 1]) - [0, 1]
         first, last = corpus.sentence_of[finder.order[np.clip(places, 0, len(corpus) - 1)]]
         within[:first] = within[last + 1 :] = False
     return np.asarray(within)
@@ -46,10 +60,7 @@ def _open_to(member: Membership, corpus: Corpus, queue: str) -> list[np.ndarray]
     project, review = member.project, corpus.sentences["review"]
     waiting = review == Review.WAITING
     allowed = review != Review.DISPUTED
-    skipped = project.notes.filter(
-        kind=Note.Kind.SKIP, open=True, user=member.user, token__sentence__isnull=False
-    )
-    _without(corpus, allowed, list(skipped.values_list("token__sentence", flat=True)))
+    _without(corpus, allowed, [pk for (pk,) in SKIPPED(project.pk, member.user_id)])
     if queue == Queue.AUDIT:
         audited = Audit.objects.filter(sentence__document__project=project, valid=True)
         _without(corpus, allowed, list(audited.values_list("sentence", flat=True)))
@@ -61,9 +72,9 @@ def _open_to(member: Membership, corpus: Corpus, queue: str) -> list[np.ndarray]
         _without(corpus, allowed, list(mine.values_list("sentence", flat=True)))
     fresh = allowed & ~waiting & ~corpus.done(project.layers)
     own, others = np.zeros_like(fresh), np.zeros_like(fresh)
-    for assignment in Assignment.objects.filter(document__project=project):
-        mask = own if assignment.user_id == member.user_id else others
-        mask |= _assigned(corpus, assignment)
+    for user, *assignment in ASSIGNMENTS(project.pk):
+        mask = own if user == member.user_id else others
+        mask |= _assigned(corpus, *assignment)
     if queue == Queue.SWEEP:
         swept = np.any([corpus.came(layer, How.SWEPT) for layer in project.layers], axis=0)
         fresh &= (corpus.sentences["sweep"] > 0) & (corpus.per_sentence(swept) == 0)
@@ -81,24 +92,25 @@ def _priority(member: Membership, corpus: Corpus, queue: str, after: int | None)
         return np.asarray(((mixed ^ (mixed >> np.uint64(31))) * np.uint64(0xBF58476D1CE4E5B9)).astype(float))
     if queue in (Queue.TEACH, Queue.SWEEP):
         return corpus.sentences[queue]
-    start = corpus.find_sentences([after or 0])[0] + 1
-    return np.asarray(-((np.arange(count) - start) % count))
+    return np.roll(np.arange(count, 0, -1), corpus.find_sentences([after or 0])[0] + 1)
 
 
 def take(*, member: Membership, queue: str, after: int | None = None, count: int = 1) -> list[int]:
     """The ids of the next sentences. Read goes on behind the sentence `after`."""
-    corpus = corpus_of(member.project)
-    if not len(corpus):
-        return []
-    priority, now = _priority(member, corpus, queue, after), timezone.now()
+    corpus_of(member.project)  # Loading a new survey must not hold up the others' saves.
     with transaction.atomic():
         lock(member.project)
         # Under the lock, so that a sentence saved a moment ago is not handed out again.
-        if (latest := corpus_of(member.project)) is not corpus:
-            corpus, priority = latest, _priority(member, latest, queue, after)
+        if not len(corpus := corpus_of(member.project)):
+            return []
+        priority, now = _priority(member, corpus, queue, after), timezone.now()
         free = np.ones(len(priority), bool)
-        claims = member.project.claims.filter(until__gt=now).exclude(user=member.user)
-        _without(corpus, free, [pk for ids in claims.values_list("sentences", flat=True) for pk in ids])
+        claims = CLAIMS(member.project.pk)
+        _without(
+            corpus,
+            free,
+            [pk for user, until, ids in claims if user != member.user_id and until > now for pk in ids],
+        )
         rows = next(
             (r for mask in _open_to(member, corpus, queue) if len(r := np.flatnonzero(mask & free))),
             np.zeros(0, int),

@@ -17,7 +17,7 @@ from tagging.model import Model, Setup
 from tagging.spelling import simplify
 from tagging.storage import State
 
-MAX_CACHED = 200_000
+MAX_CACHED = 40_000
 HEAD_FLOOR = -9.0
 # A starter that agrees with this share of the gold is trusted in full.
 FULL_TRUST = 0.7
@@ -105,6 +105,11 @@ class Chooser(Model):
     def gold(self, batch: Batch) -> np.ndarray:
         return batch.gold(self.layer)
 
+    @property
+    def trust(self) -> float:
+        """Where the project keeps other conventions, the starter fades and its own values gain."""
+        return min(1.0, self.agreement[0] / self.agreement[1] / FULL_TRUST)
+
     def _new_ranker(self) -> Ranker:
         return Ranker([*self.WEIGHTS.values(), *self.HEAD_WEIGHTS, 6.0], self.RATES, self.INERTIA)
 
@@ -114,9 +119,9 @@ class Chooser(Model):
         name = starter.head("pos", self.setup.language) if starter else None
         if not (starter and name):
             return np.full(len(batch), "", object)
-        labels = starter.heads[name]
+        labels = tuple(starter.heads[name])
         unique, index = distinct(tags)
-        fits = np.array([_fits(tag, name, self.setup.tagset, tuple(labels)) for tag in unique])
+        fits = np.array([_fits(tag, name, self.setup.tagset, labels) for tag in unique])
         return np.asarray(strings(labels)[(batch.heads[name] + 20 * fits[index]).argmax(1)])
 
     def words(self, batch: Batch) -> list[Word]:
@@ -154,8 +159,7 @@ class Chooser(Model):
         if self.head:
             evidence[:, -3] = np.maximum(batch.heads[self.head][tokens, labels], HEAD_FLOOR)
             evidence[:, -2] = labels == 0
-        # Where the project keeps other conventions, the starter fades and its own values gain.
-        trust = min(1.0, self.agreement[0] / self.agreement[1] / FULL_TRUST)
+        trust = self.trust
         fading = [trust if name.isupper() else 1.0 for name in self.WEIGHTS]
         evidence *= np.array([*fading, trust, trust, 1 - trust], np.float32)
         columns = [np.ones(len(batch), np.uint64), *self.contexts(batch)]
@@ -241,6 +245,6 @@ class Chooser(Model):
 
 
 @lru_cache(1024)
-def _fits(tag: str, head: str, tagset: str, labels: tuple[str, ...]) -> list[bool]:
+def _fits(tag: str, head: str, tagset: str, labels: tuple[str, ...]) -> np.ndarray:
     mapping = tagsets.mapping(head.partition(":")[2], tagset)
-    return [bool(label) and (label == tag or tag in mapping.get(label, ())) for label in labels]
+    return np.array([bool(label) and (label == tag or tag in mapping.get(label, ())) for label in labels])

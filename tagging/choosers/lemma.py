@@ -24,6 +24,7 @@ def outline(lemma: str) -> str:
     return "".join(c for c in plain(lemma) if c.isalpha()) or lemma
 
 
+@lru_cache(1 << 16)
 def edit_script(word: str, lemma: str) -> str:
     """What to take off the front and the end of a word, and what to add at the end."""
 

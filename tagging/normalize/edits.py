@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from functools import lru_cache
 
-from tagging.choosers.memory import Counts
+from tagging.choosers.memory import NOTHING, Counts
 from tagging.normalize.alignment import END, START, align, is_vowel
 from tagging.spelling import plain, skeleton
 
@@ -13,7 +13,9 @@ TOTAL = "\t"
 SMOOTHING = 2.0
 # A starter's counts for one context weigh at most as much as so many of the project's words.
 INHERITED_MASS = 12.0
-MAX_CACHED = 300_000
+MAX_CACHED = 200_000
+NEGLIGIBLE = 5e-5
+UNSEEN = NOTHING, 1.0
 
 Table = dict[str, Counts]
 Tiers = tuple[tuple[str, ...], ...]
@@ -41,6 +43,7 @@ def innate(letter: str, output: str) -> float:
     return 0.002 ** len(output)
 
 
+@lru_cache(1 << 12)
 def windows(word: str) -> list[str]:
     """Each letter, and the word's end, between two letters on either side."""
     padded = f"{START}{START}{word}{END}{END}{END}"
@@ -64,7 +67,7 @@ class Edits:
         self.contexts = contexts
         self.inherited = inherited or {}
         self.table: Table = {}
-        self._mixtures: dict[str, tuple[list[tuple[Counts, float]], float]] = {}
+        self._estimates: dict[str, tuple[Counts, float]] = {}
         self._costs: dict[tuple[str, str], float] = {}
 
     def add(self, source: str, target: str, weight: float = 1) -> None:
@@ -76,62 +79,69 @@ class Edits:
                     counts[output] = counts.get(output, 0) + weight
                     if counts[output] < 1e-6:
                         del counts[output]
-        self._mixtures, self._costs = {}, {}
+                    self._estimates.pop(key, None)
+        self._costs = {}
+
+    def _estimate(self, key: str) -> tuple[Counts, float]:
+        """Witten–Bell: each output's probability in a context, and what is left for broader ones."""
+        own, inherited = self.table.get(key, NOTHING), self.inherited.get(key, NOTHING)
+        mass = kinds = scale = 0.0
+        if len(own) > 1:
+            mass = own[TOTAL]
+            kinds = min(len(own) - 1, mass + 1)
+        if inherited:
+            scale = INHERITED_MASS / (INHERITED_MASS + inherited[TOTAL])
+            mass += scale * inherited[TOTAL]
+            kinds = max(kinds, scale * (len(inherited) - 1))
+        found = UNSEEN
+        if mass > 0:
+            unit = 1 / (mass + SMOOTHING * kinds)
+            chances = {output: unit * scale * count for output, count in inherited.items()}
+            for output, count in own.items():
+                chances[output] = chances.get(output, 0) + unit * count
+            del chances[TOTAL]
+            found = chances, unit * SMOOTHING * kinds
+        if len(self._estimates) > MAX_CACHED:
+            self._estimates = {}
+        self._estimates[key] = found
+        return found
 
     def _mixture(self, window: str) -> tuple[list[tuple[Counts, float]], float]:
-        """Witten–Bell back-off as weights for raw counts, and the weight left for `innate`."""
-        if window in self._mixtures:
-            return self._mixtures[window]
-        weighted, left = [], 1.0
+        """Each context's probabilities with their weight, and the weight left for `innate`."""
+        weighted, left, known = [], 1.0, self._estimates.get
         for tier in self.contexts(window):
             share, left = left / len(tier), 0.0
             for key in tier:
-                own, inherited = self.table.get(key), self.inherited.get(key)
-                mass = kinds = scale = 0.0
-                if own and len(own) > 1:
-                    mass = own[TOTAL]
-                    kinds = min(len(own) - 1, mass + 1)
-                if inherited:
-                    scale = INHERITED_MASS / (INHERITED_MASS + inherited[TOTAL])
-                    mass += scale * inherited[TOTAL]
-                    kinds = max(kinds, scale * (len(inherited) - 1))
-                if not mass:
-                    left += share
-                    continue
-                unit = share / (mass + SMOOTHING * kinds)
-                left += unit * SMOOTHING * kinds
-                if own:
-                    weighted.append((own, unit))
-                if inherited:
-                    weighted.append((inherited, unit * scale))
-        if len(self._mixtures) > MAX_CACHED:
-            self._mixtures, self._costs = {}, {}
-        self._mixtures[window] = weighted, left
+                chances, rest = known(key) or self._estimate(key)
+                left += share * rest
+                if chances:
+                    weighted.append((chances, share))
         return weighted, left
 
     def outputs(self, window: str) -> tuple[Counts, float]:
         """The learned part of each output's probability, and the weight left for `innate`."""
         weighted, left = self._mixture(window)
-        chances: Counts = {}
-        for counts, weight in weighted:
-            if weight * counts[TOTAL] > 1e-3:
-                for output, count in counts.items():
-                    chances[output] = chances.get(output, 0) + weight * count
-        chances.pop(TOTAL, None)
-        return chances, left
+        mixed: Counts = {}
+        for chances, weight in weighted:
+            for output, chance in chances.items():
+                if (part := weight * chance) > NEGLIGIBLE:
+                    mixed[output] = mixed.get(output, 0) + part
+        return mixed, left
 
     def score(self, source: str, target: str) -> float:
         """log P(target | source)."""
         total = 0.0
+        if len(self._costs) > MAX_CACHED:
+            self._costs = {}
         for edit in zip(windows(source), align(source, target), strict=True):
             cost = self._costs.get(edit)
             if cost is None:
                 window, output = edit
                 weighted, left = self._mixture(window)
                 chance = left * innate(window[2], output) + 1e-12
-                for counts, weight in weighted:
-                    if output in counts:
-                        chance += weight * counts[output]
+                for chances, weight in weighted:
+                    if output in chances:
+                        chance += weight * chances[output]
                 cost = self._costs[edit] = math.log(chance)
             total += cost
         return total

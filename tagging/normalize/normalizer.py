@@ -22,9 +22,12 @@ from tagging.spelling import is_word, plain, simplify, skeleton
 from tagging.starters.starter import Starter
 from tagging.storage import State
 
-FOUND, KEPT = 10, 8
-# A form seen this often needs no search: its norms have shown themselves.
-SETTLED, SETTLED_IN_STARTER = 6, 40
+FOUND, KEPT = 8, 8
+# A form seen this often needs no search and no judge: its norms have shown themselves.
+SETTLED = 6
+# So many uses in a starter count as one in the project.
+STARTER_USES = 2
+RARE_SHARE, UNATTESTED_SHARE = 0.01, 0.003
 RAREST = 1e-8
 OUT_OF_CONTEXT = 7
 # In each round. With a starter, the first is left out.
@@ -64,6 +67,7 @@ class Normalizer(Chooser):
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
+        self.calibration = (0.45, 1, 0, -0.26, 0, -0.15) if self.head else (0.25, 1, 0, -0.6, -0.02, -0.2)
         self.lexicon = _lexicon(setup.language, setup.starter, tuple(setup.words.items()))
         self.forward, self.backward = Edits(self.tables.get("forward")), Edits(self.tables.get("backward"))
         self.capitals = Capitals(Memory(self.tables.get("capitals")), self.tables.get("fits"))
@@ -136,7 +140,10 @@ class Normalizer(Chooser):
     def _evidence(self, form: str, norms: list[str]) -> np.ndarray:
         """[norms, kinds]: those kinds that do not depend on the tag."""
         own, _, inherited, by_skeleton = self._memories(form)
-        judged = judge(self.clues(form, norms))
+        if self._is_settled(form) or len(form) >= MAX_LETTERS:
+            judged = np.log([own.get(n, 0) + inherited.get(n, 0) / 2 + UNATTESTED_SHARE for n in norms])
+        else:
+            judged = judge(self.clues(form, norms))
         rest = [
             (own.get(n, 0), n in self.lexicon.attested, inherited.get(n, 0), by_skeleton.get(n, 0))
             for n in norms
@@ -151,26 +158,28 @@ class Normalizer(Chooser):
         keys = f"f{form}", f"k{skeleton(form)}"
         return [memory.shares(key) for memory in (self.memory, self.inherited) for key in keys]
 
+    def _is_settled(self, form: str) -> bool:
+        own, inherited = self.memory[f"f{form}"], self.inherited[f"f{form}"]
+        agreed = self.trust == 1 and own.keys() <= inherited.keys()
+        return sum(own.values()) + agreed * sum(inherited.values()) / STARTER_USES >= SETTLED
+
     def candidates(self, form: str) -> list[str]:
-        norms = [n for memory in self._memories(form) for n in top(memory, 5) if memory[n] > 0.002]
+        memories = self._memories(form)
+        norms = [n for memory in memories for n in top(memory, 5) if memory[n] > RARE_SHARE]
         if len(form) >= MAX_LETTERS:
             return norms[:1] or [form]
-        settled = sum(self.memory[f"f{form}"].values()) >= SETTLED or (
-            not self.totals and sum(self.inherited[f"f{form}"].values()) >= SETTLED_IN_STARTER
-        )
-        if not settled and any(map(str.isalpha, plain(form))):
+        if not self._is_settled(form) and any(map(str.isalpha, plain(form))):
             norms += self._find(form)
-        return [
+        others = [
             norm for norm in dict.fromkeys(norms) if norm.strip(SEPARATORS) == norm != "" and norm != form
-        ] + [form]
+        ]
+        return [*others, form]
 
     def _spelling(self, form: str) -> dict[str, list[float]]:
         """The best candidates out of context, best first, with their evidence."""
         if form not in self._spellings:
             norms = self.candidates(form)
-            evidence = (
-                self._evidence(form, norms) if len(form) < MAX_LETTERS else np.zeros((1, OUT_OF_CONTEXT))
-            )
+            evidence = self._evidence(form, norms)
             scores = evidence @ self.ranker.dense[0, :OUT_OF_CONTEXT]
             order = np.argsort(-scores, kind="stable")[:KEPT]
             order = order[scores[order] > scores[order[0]] - 12]
@@ -182,7 +191,7 @@ class Normalizer(Chooser):
 
     def propose(self, word: Word) -> dict[str, Sequence[float]]:
         found = self._spelling(word.form)
-        if word.starter_value and word.starter_value not in found and len(word.form) < MAX_LETTERS:
+        if word.starter_value and word.starter_value not in found:
             extra = self._evidence(word.form, [word.starter_value])[0].tolist()
             found = found | {word.starter_value: extra}
         return {
@@ -217,7 +226,7 @@ class Normalizer(Chooser):
             self._teach(word.form, value, 1)
             self.tally[0] += 1
             self.tally[1] += value == plain(word.form)
-        if value not in self.totals:
+        if value not in self.totals and value not in self.lexicon.attested:
             self.recent[value] = 1e-3
         self.memory.add(f"f{word.form}", value, count)
         self.memory.add(f"k{skeleton(word.form)}", value, count)

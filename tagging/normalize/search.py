@@ -12,6 +12,7 @@ from tagging.spelling import plain
 
 MAX_LETTERS = 32
 MAX_OUTPUT = 5
+MAX_OPTIONS = 70
 BEAM = 40
 # Paths this far below the best, in log probability, are given up.
 MARGIN = 11.0
@@ -145,7 +146,7 @@ class Search:
     def __init__(self, edits: Edits, tries: list[Trie]) -> None:
         self.edits, self.tries = edits, tries
         self.alphabet = max((trie.alphabet for trie in tries), key=len)
-        self._options = lru_cache(1 << 15)(self._find_options)
+        self._options = lru_cache(1 << 14)(self._find_options)
 
     def _find_options(self, window: str) -> Options:
         learned, left = self.edits.outputs(window)
@@ -155,7 +156,7 @@ class Search:
         mixed = [learned[output] + left * innates.get(output, 0) for output in extra]
         chances = np.concatenate([mixed, left * chances])
         order = np.argsort(-chances, kind="stable")
-        order = order[chances[order] > 1e-6]
+        order = order[chances[order] > 1e-6][:MAX_OPTIONS]
         names = np.concatenate([np.array(extra, object), names])[order]
         return (
             names.tolist(),

@@ -1,5 +1,6 @@
 """The network that reads words in context: characters and word parts under a BiLSTM."""
 
+import os
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -22,7 +23,10 @@ PART_SIZE = 96
 # Heads with more labels than this read a narrower projection, which makes them affordable.
 WIDE_HEAD = 200
 PROJECTION_SIZE = 128
-BATCH_TOKENS = 2048
+BATCH_TOKENS, HEAD_TOKENS = 1024, 64
+
+# oneDNN would keep a plan for each of 1,024 shapes of input, which comes to a gigabyte.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
 
 
 def word_parts(form: str) -> list[str]:
@@ -133,11 +137,15 @@ class Encoder(nn.Module):
     def predict(self, sentences: Sequence[Sequence[str]], heads: Sequence[str]) -> dict[str, np.ndarray]:
         """Log probabilities [tokens, labels] for each of these heads."""
         states, projected = self.read(sentences)
-        names, rows = list(self.layout.heads), torch.arange(len(states))
-        return {
-            head: self.logits(names.index(head), states, projected, rows).log_softmax(1).numpy()
-            for head in heads
-        }
+        names, sizes = list(self.layout.heads), [len(self.layout.heads[head]) for head in heads]
+        # One block, filled in small steps. Many large temporary ones would fragment the memory.
+        blocks = np.split(np.empty((len(states), sum(sizes)), np.float32), np.cumsum(sizes)[:-1], 1)
+        for start in range(0, len(states), HEAD_TOKENS):
+            rows = torch.arange(start, min(start + HEAD_TOKENS, len(states)))
+            for head, block in zip(heads, blocks, strict=True):
+                logits = self.logits(names.index(head), states, projected, rows)
+                block[start : start + HEAD_TOKENS] = logits.log_softmax(1).numpy()
+        return dict(zip(heads, blocks, strict=True))
 
     def state(self) -> State:
         """Matrices are stored as bytes with a scale for each row: a quarter of the size."""

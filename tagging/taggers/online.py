@@ -27,6 +27,8 @@ DROPOUT, SELF_TAUGHT_DROPOUT = 0.3, 0.5
 INERTIA = 0.5
 SELF_TAUGHT_TOKENS = 60_000
 SURE = 0.85
+# Learning from its own tags makes a model too sure of them. Its weights are scaled back by this.
+SOFTENING = 0.6
 
 
 @dataclass(frozen=True)
@@ -50,12 +52,13 @@ Example = list[np.ndarray]
 
 class OnlineTagger(Model):
     layer = "pos"
-    calibration = (0.8, 1.0, 0.0, 0.0, 0.0, 0.0)
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         self.bridge = Bridge(setup.starter, setup.tagset)
         self.tuning = WITH_STARTER if self.bridge.is_native else TRANSLATED if self.bridge.heads else ALONE
+        if self.bridge.heads:
+            self.calibration = (1.0, 1, 0, -0.1, 0, 0)
         self.rates = np.full(WIDTH, self.tuning.rate, np.float32)
         self.rates[:2] = self.tuning.word_rate
         self.features = FeatureIds()
@@ -202,7 +205,8 @@ class OnlineTagger(Model):
         self._forget()
         self._epochs(_by_sentence(raw, [*inputs, labels]) + self.examples * repeats, 2, SELF_TAUGHT_DROPOUT)
         self._epochs(self.examples, 2)
-        self.self_taught = True
+        for weights, _ in self.sparse, self.dense, self.transitions:
+            weights *= SOFTENING
 
     def update(self) -> None:
         # Seeded by the count, so that every process that replays the same saves agrees.
