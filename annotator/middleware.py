@@ -10,8 +10,8 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
-from django.utils.translation import gettext as _
 
+from annotator.failures import storage_failure
 from tagging.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -27,13 +27,6 @@ class LoginRequired(LoginRequiredMiddleware):
         if _in_background(request):
             return HttpResponse(status=401)
         return super().handle_no_permission(request, view_func)
-
-
-def storage_failure() -> str:
-    return _(
-        "The server could not store this, perhaps because its disk is full. Nothing was changed. "
-        "Try again, or tell whoever runs it."
-    )
 
 
 class Refusals(MiddlewareMixin):

@@ -178,7 +178,7 @@ def handicaps(data: Path, runs: int, progress: Progress) -> Table:
                     for part in (gold, test)
                 )
             batch = Batch(test)
-            right = outside.ModernTagger(Setup()).fit(gold).preview(batch) == batch.gold("pos")
+            right = outside.OutsideTagger(Setup()).fit(gold).preview(batch) == batch.gold("pos")
             scores.append(
                 [
                     100 * right[batch.gold("pos") != ""].mean(),
@@ -204,7 +204,14 @@ def normalizing_and_tagging(data: Path, runs: int, progress: Progress) -> Table:
     found = {"original": _tag_as_given(test, "form"), "gold": _tag_as_given(test, "norm")}
     for size in SIZES[:2]:
         setups = (
-            make_setup(language="de", tagset="stts", method=m, layers=["norm", "pos"], punctuation=False)
+            make_setup(
+                language="de",
+                tagset="stts",
+                method=m,
+                layers=["norm", "pos"],
+                punctuation=False,
+                starter="" if m == "default" else "none",
+            )
             for m in ("normalize-then-tag", "default")
         )
         found[str(size)] = [_score(setup, [gold[0][:size]], test, "pos") for setup in setups]
@@ -214,6 +221,7 @@ def normalizing_and_tagging(data: Path, runs: int, progress: Progress) -> Table:
     notes = [
         "The tagged sample has 250 tokens to learn norms from, so 500 and 1000 cannot be run. "
         "Melk has no tags.",
+        "normalize-then-tag runs without the starter, which has seen other copies of this text.",
         NOT_PUBLIC,
     ]
     return Table(

@@ -32,15 +32,14 @@ CHALLENGERS = {
     "default+self": "taggers.challengers:WithSelfLearning",
     "default+tri": "taggers.challengers:WithTriTraining",
 }
-_CHAIN = "normalize.chain:NormChain"
 # What each method puts in place of the defaults.
 METHODS: dict[str, dict[str, str]] = (
     {"default": {}}
     | {name: {"pos": tagger} for name, tagger in (PAPER_TAGGERS | CHALLENGERS).items()}
     # Bollmann (2013).
     | {
-        "norm-chain": {"norm": _CHAIN},
-        "normalize-then-tag": {"norm": _CHAIN, "pos": "taggers.after_norms:AfterNorms"},
+        "norm-chain": {"norm": "normalize.chain:NormChain"},
+        "normalize-then-tag": {"norm": DEFAULTS["norm"], "pos": "taggers.after_norms:AfterNorms"},
     }
 )
 

@@ -7,7 +7,7 @@ from django.db import OperationalError
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from annotator.middleware import storage_failure
+from annotator.failures import storage_failure
 from annotator.services.answers import ConflictError
 from tagging.errors import InputError
 

@@ -11,10 +11,10 @@ from annotator.api import serializers as shapes
 from annotator.api.base import ProjectEndpoint
 from annotator.forms.projects import contents
 from annotator.jobs import scheduling
+from annotator.jobs.access import file_of, own_job, start_job
 from annotator.models import Job, Role
 from annotator.services import exporting, uploads
 from annotator.services.importing import ImportChoices
-from annotator.views.jobs import file_of, own_job, start_job
 from tagging.document import ReadOptions
 
 STARTED = {201: shapes.JobSerializer, 202: shapes.JobSerializer}

@@ -15,7 +15,7 @@ from annotator.forms.filters import SearchForm
 from annotator.models import How, Membership, Queue, Role, Sentence, Token
 from annotator.queries.editor import sheet_of
 from annotator.services import exporting, queues, saving, undo
-from annotator.services.answers import Answer, ConflictError
+from annotator.services.answers import Answer, ConflictError, own_annotation, revision_of
 from annotator.views.responses import as_id
 from tagging import formats
 from tagging.document import LAYERS, ReadOptions, confidence_column
@@ -70,7 +70,12 @@ class Sentences(ProjectEndpoint):
             for pk, group in rows
         }
         return [
-            {"id": s.pk, "document": s.document_id, "revision": s.revision, "tokens": tokens.get(s.pk, [])}
+            {
+                "id": s.pk,
+                "document": s.document_id,
+                "revision": revision_of(s, own_annotation(s, self.user.pk)),
+                "tokens": tokens.get(s.pk, []),
+            }
             for s in page
         ]
 

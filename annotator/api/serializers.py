@@ -6,8 +6,8 @@ from rest_framework import serializers as s
 
 from annotator.forms.editor import MAX_ID
 from annotator.forms.projects import LANGUAGE_CODE, METHODS, STARTERS
+from annotator.jobs.access import STARTABLE
 from annotator.models import Change, Document, Job, ModelVersion, Project, Tag
-from annotator.views.jobs import STARTABLE
 from tagging import tagsets
 from tagging.document import LAYERS
 from tagging.formats import FORMATS, WRITABLE

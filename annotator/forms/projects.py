@@ -127,7 +127,10 @@ class SettingsForm(_Basics):
     method = forms.ChoiceField(
         label=_("Method"),
         choices=[(name, name) for name in METHODS],
-        help_text=_("The default is the most accurate. The others are those of the two papers."),
+        help_text=_(
+            "The default is the most accurate. The others repeat two published studies; the "
+            "manual describes them."
+        ),
     )
     sweep_precision = forms.FloatField(
         label=_("Sweep’s target, in percent"),

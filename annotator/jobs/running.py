@@ -16,7 +16,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotator import media
-from annotator.middleware import storage_failure
+from annotator.failures import storage_failure
 from annotator.models import Job
 from annotator.services.importing import remove_leftovers
 from annotator.services.recording import lock

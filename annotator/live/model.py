@@ -70,7 +70,7 @@ def _load(project: Project) -> Live:
         setup, base = setup_of(project, version.method), version.change_id
         try:
             pipeline = Pipeline.load(media.path(project, version.file).read_bytes(), setup)
-        except (OSError, InputError):
+        except (FileNotFoundError, InputError):
             logger.warning("The model %s of %s is damaged and will be rebuilt", version, project)
             project.versions.filter(pk=version.pk).update(
                 file="", verdict=ModelVersion.Verdict.DAMAGED, pinned=False

@@ -75,6 +75,11 @@ class Change(models.Model):
     def __str__(self) -> str:
         return self.summary
 
+    @property
+    def origin(self) -> "Change":
+        """Itself, or what it undoes or redoes."""
+        return self.undoes.origin if self.undoes else self
+
 
 class Edit(models.Model):
     """One value within a change."""

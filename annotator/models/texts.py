@@ -16,6 +16,8 @@ class Document(models.Model):
     source = models.ForeignKey(Attachment, models.SET_NULL, null=True, related_name="+")
     # How the source was read: the fields of tagging.document.ReadOptions.
     options = models.JSONField(default=dict)
+    # The file's columns in their order, which the tokens alone do not tell.
+    columns = models.JSONField(default=list)
 
     def __str__(self) -> str:
         return self.title
@@ -28,6 +30,9 @@ class Review(models.IntegerChoices):
     WAITING = 1, _("waits for a second annotator")
     DISPUTED = 2, _("waits for a reviewer")
     SETTLED = 3, _("settled")
+
+
+UNSETTLED = (Review.WAITING, Review.DISPUTED)
 
 
 class Sentence(models.Model):
@@ -49,7 +54,7 @@ class Sentence(models.Model):
 
     @property
     def unsettled(self) -> bool:
-        return self.review in (Review.WAITING, Review.DISPUTED)
+        return self.review in UNSETTLED
 
 
 class Token(models.Model):

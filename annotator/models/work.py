@@ -74,7 +74,7 @@ class Note(models.Model):
         DISMISSED = "dismissed"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="notes")
-    # A skipped sentence is known by its first token.
+    # A skipped sentence is known by its first token, and its text is the queue.
     token = models.ForeignKey(Token, models.DO_NOTHING, related_name="notes")
     user = models.ForeignKey(User, models.PROTECT, related_name="+")
     kind = models.CharField(max_length=9, choices=Kind)

@@ -19,7 +19,7 @@ from annotator.services.answers import answers_of, own_annotation, revision_of
 from tagging.calibration import DOUBTFUL
 from tagging.document import LAYERS, LINE, PAGE
 from tagging.formats.running_text import running
-from tagging.spelling import skeleton
+from tagging.spelling import is_word, skeleton
 
 CONTEXT_TOKENS = 30
 MAX_OFFERS = 3
@@ -175,7 +175,7 @@ def reason(sheet: Sheet, queue: str) -> str:
             if queue == Queue.READ
             else _("The next open sentence. The model has no doubts here.")
         )
-    token = max(doubted, key=lambda token: sheet.counts.get(token.pk, 0))
+    token = max(doubted, key=lambda token: (is_word(token.form), sheet.counts.get(token.pk, 0)))
     count = sheet.counts.get(token.pk, 1)
     return ngettext(
         "Proposed because the model is unsure of %(doubts)s of its words, such as “%(form)s”.",

@@ -9,15 +9,15 @@ from annotator.bulk_sql import raw_rows
 from annotator.live.cache import Cache
 from annotator.live.vocabulary import Vocabulary
 from annotator.models import Edit, Project
+from annotator.models.history import author_of
 
 SOURCES = {
     "change": "change",
-    "user": "change__user",
     "token": "target",
     "confidence": "confidence",
     "known": "known",
 }
-LABELS = {"queue": "change__queue", "answer": "new", "suggested": "suggested"}
+LABELS = {"mark": "new_mark", "queue": "change__queue", "answer": "new", "suggested": "suggested"}
 KINDS = {"confidence": float, "known": bool}
 
 
@@ -33,6 +33,11 @@ class Records:
 
     def where(self, mask: np.ndarray) -> "Records":
         return Records({name: values[mask] for name, values in self.columns.items()}, self.labels)
+
+    @property
+    def authors(self) -> np.ndarray:
+        marks, index = np.unique(self.columns["mark"], return_inverse=True)
+        return np.array([author_of(mark) for mark in self.labels.text(marks)], int)[index]
 
     @property
     def right(self) -> np.ndarray:

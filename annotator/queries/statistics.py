@@ -14,6 +14,7 @@ from annotator.live.survey import corpus_of
 from annotator.models import Annotation, Audit, Change, How, Project, Queue
 from annotator.queries.records import Records, records_of, undone_changes
 from annotator.services.answers import answers_of
+from annotator.services.review import HANDED
 from evaluation import agreement, audit, forecast, metrics
 
 # A longer gap between two saves is a break, not work.
@@ -118,14 +119,11 @@ class Statistics:
         records = records_of(self.project, self.layer)
         columns = records.columns
         columns["place"] = np.arange(1, len(columns["token"]) + 1)
+        rows = self.corpus.find_tokens(columns["token"])
+        records, rows = records.where(rows >= 0), rows[rows >= 0]
         if self.document:
-            rows = self.corpus.find_tokens(columns["token"])
-            records = (
-                records.where((rows >= 0) & (self.corpus.document_of[rows] == self.document))
-                if len(self.corpus)
-                else records
-            )
-        return records.where(records.columns["user"] == self.person) if self.person else records
+            records = records.where(self.corpus.document_of[rows] == self.document)
+        return records.where(records.authors == self.person) if self.person else records
 
     def in_queue(self, *queues: str) -> Records:
         return self.records.where(
@@ -183,6 +181,10 @@ class Statistics:
             [s[self.layer] for s in audits.values_list("scores", flat=True) if self.layer in s], int
         ).reshape(-1, 2)
 
+    @property
+    def audited_values(self) -> int:
+        return int(self.audited[:, 1].sum())
+
     @cached_property
     def estimate(self) -> audit.Estimate | None:
         documents = self.corpus.sentences["document"]
@@ -194,12 +196,9 @@ class Statistics:
 
     @property
     def errors_left(self) -> tuple[int, int] | None:
-        size = (
-            int(np.count_nonzero(self.corpus.document_of == self.document))
-            if self.document
-            else len(self.corpus)
-        )
-        found = self.estimate
+        """In the tokens that no audit has read. Those that one has are right, or have a comment."""
+        inside = self.corpus.document_of == self.document if self.document else np.ones(len(self.corpus))
+        size, found = max(0, int(np.count_nonzero(inside)) - self.audited_values), self.estimate
         return (round(size * (1 - found.high)), round(size * (1 - found.low))) if found else None
 
     @cached_property
@@ -219,7 +218,7 @@ class Statistics:
                     pairs[f"{one.user} – {other.user}"] += [
                         (a.value, second[key].value)
                         for key, a in first.items()
-                        if key[1] == self.layer and key in second
+                        if key[1] == self.layer and key in second and not a.how == second[key].how == HANDED
                     ]
         return {people: values for people, values in pairs.items() if values}
 

@@ -41,6 +41,7 @@ def suggest(
     tokens: Sequence[Token],
     given: Mapping[Cell, str] | None = None,
     tags: Collection[str] | None = None,
+    guesses: bool = True,
 ) -> dict[Cell, Offer]:
     """Gold, and the values `given` on top of it, inform the suggestions for the rest."""
     given, tags = given or {}, active_tags(project) if tags is None else tags
@@ -60,7 +61,11 @@ def suggest(
                 candidates = [
                     pair for n, pair in enumerate(usable) if n < ALWAYS_SHOWN or pair[1] >= LEAST_LIKELY
                 ]
-                if (guess := token.extra.get(guess_column(layer))) and (layer != "pos" or guess in tags):
+                if (
+                    guesses
+                    and (guess := token.extra.get(guess_column(layer)))
+                    and (layer != "pos" or guess in tags)
+                ):
                     candidates = _with_guess(candidates, guess)
                 if candidates:
                     offers[token.pk, layer] = Offer(

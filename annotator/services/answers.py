@@ -28,8 +28,8 @@ class ConflictError(InputError):
 
 
 class UnknownTagError(InputError):
-    def __init__(self, tags: Iterable[str]) -> None:
-        self.tags = ", ".join(tags)
+    def __init__(self, tags: Collection[str]) -> None:
+        self.tags, self.count = ", ".join(tags), len(tags)
         super().__init__(
             _("The tagset does not have %(tags)s. Choose another tag, or have a lead add it.")
             % {"tags": self.tags}

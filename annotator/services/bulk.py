@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from annotator import bulk_sql
 from annotator.live.setup import active_tags
-from annotator.models import Change, How, Membership, Project, Queue, Review
+from annotator.models import Change, How, Membership, Project, Queue
 from annotator.models.history import author_of, how_of, mark_of
+from annotator.models.texts import UNSETTLED
 from annotator.services.answers import Answer, check_layer, check_tags, cleaned
 from annotator.services.fields import Step
 from annotator.services.recording import recording
@@ -27,7 +28,7 @@ class Target(NamedTuple):
 
     @property
     def unsettled(self) -> bool:
-        return self.review in (Review.WAITING, Review.DISPUTED)
+        return self.review in UNSETTLED
 
 
 @dataclass

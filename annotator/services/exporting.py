@@ -48,6 +48,8 @@ def load_document(project: Project, document: Document) -> plain.Document:
     columns = {
         k: column for k, column in zip(LAYERS, values, strict=True) if k in project.layers or any(column)
     }
+    marks = {*LAYERS, *map(confidence_column, LAYERS)}
+    columns |= {name: [""] * len(forms) for name in document.columns if name not in marks}
     for i, extra in enumerate(json.loads(f"[{','.join(kept)}]")):
         for name, value in extra.items():
             if name not in columns:

@@ -71,7 +71,7 @@ def by_field(steps: Iterable[Step]) -> dict[str, list[Step]]:
 
 
 def current(field: str, targets: Sequence[int]) -> dict[int, tuple[Any, str]]:
-    """Each target's value and mark. Tokens that are no longer in the text have none."""
+    """Each target's value and mark."""
     found: dict[int, tuple[Any, str]] = {}
     for ids in bulk_sql.chunks(targets):
         if field == LAYOUT:
@@ -79,9 +79,7 @@ def current(field: str, targets: Sequence[int]) -> dict[int, tuple[Any, str]]:
             for sentence, token in Token.objects.filter(sentence__in=ids).values_list("sentence", "pk"):
                 found[sentence][0].append(token)
         elif field in LAYERS:
-            rows = Token.objects.filter(pk__in=ids, sentence__isnull=False).values_list(
-                "pk", field, f"{field}_mark"
-            )
+            rows = Token.objects.filter(pk__in=ids).values_list("pk", field, f"{field}_mark")
             found |= {pk: (value, mark) for pk, value, mark in rows}
         else:
             name, column = field.split(".")

@@ -135,8 +135,8 @@ def keep_source(project: Project, title: str, document: plain.Document) -> Attac
     )
 
 
-def remove_leftovers(project: Project, importer: int) -> None:
-    for document in project.document_set.filter(importer=importer):
+def remove_leftovers(project: Project, importer: int, **which: Any) -> None:
+    for document in project.document_set.filter(importer=importer, **which):
         for ids in bulk_sql.chunks(
             Token.objects.filter(document=document).order_by().values_list("pk", flat=True)
         ):
@@ -166,7 +166,7 @@ def import_documents(
 ) -> list[Document]:
     """All or nothing. `importer` names the job, so that a second attempt can clear up after the first."""
     project, mark = member.project, mark_of(How.IMPORTED, member.user_id)
-    rows, total, done = [], sum(len(document) for _, document in documents), 0
+    rows, total, done = list[Document](), sum(len(document) for _, document in documents), 0
     remove_leftovers(project, importer)
     try:
         for title, document in documents:
@@ -178,6 +178,7 @@ def import_documents(
                         importer=importer,
                         source=source,
                         options=asdict(document.options),
+                        columns=document.column_names,
                     )
                 )
             for count in _fill(rows[-1], document, choices, mark):
@@ -193,6 +194,7 @@ def import_documents(
                 record.set(row, "visible", True)
             on_publish([row.pk for row in rows])
     except BaseException:
-        remove_leftovers(project, importer)
+        # Only this attempt's: if its lease ran out, another may be under way.
+        remove_leftovers(project, importer, pk__in=[row.pk for row in rows])
         raise
     return rows

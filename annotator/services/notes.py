@@ -7,10 +7,10 @@ def comment(*, member: Membership, token: Token, text: str) -> None:
     member.project.notes.create(token=token, user=member.user, kind=Note.Kind.COMMENT, text=text)
 
 
-def skip(*, member: Membership, sentence: Sentence) -> None:
+def skip(*, member: Membership, sentence: Sentence, queue: str) -> None:
     """Queues no longer offer it to this person. Others can still get it."""
     member.project.notes.get_or_create(
-        token=sentence.tokens.first(), user=member.user, kind=Note.Kind.SKIP, open=True
+        token=sentence.tokens.first(), user=member.user, kind=Note.Kind.SKIP, open=True, text=queue
     )
 
 

@@ -1,6 +1,5 @@
 """Creating a project and changing its settings."""
 
-from pathlib import Path
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -9,17 +8,15 @@ from django.utils.translation import gettext as _
 
 from annotator import media
 from annotator.live.setup import OWN_STARTER
-from annotator.models import Attachment, Change, Document, Membership, ModelVersion, Project, Role, Tag
-from annotator.services.importing import ImportChoices, import_documents
-from annotator.services.recording import lock, recording, void_models
-from tagging import formats, tagsets
+from annotator.models import Attachment, Membership, ModelVersion, Project, Role, Tag
+from annotator.services.recording import lock, void_models
+from tagging import tagsets
 from tagging.document import LAYERS
 from tagging.errors import InputError, naming
 from tagging.formats.bundle import File
 from tagging.formats.lists import read_words
 from tagging.starters.starter import Starter
 
-DEMO = Path(__file__).parent.parent / "demo"
 # The settings that a model depends on.
 MODEL_SETTINGS = ("language", "layers", "starter", "method")
 
@@ -44,30 +41,6 @@ def create_project(
         Tag(project=project, name=tag, definition=text) for tag, text in definitions.items()
     )
     return Membership.objects.create(project=project, user=user, role=Role.LEAD)
-
-
-@transaction.atomic
-def create_demo(*, user: User) -> Project:
-    member = create_project(
-        user=user,
-        name=_("Demo: The miller and the scribe"),
-        language="de",
-        layers=["norm", "pos"],
-        tagset="stts",
-    )
-    member.project.credits = _(
-        "The text was composed for this demo in the manner of the sixteenth century. "
-        "Its opening is model-labelled."
-    )
-    member.project.save()
-    document = formats.read_file(DEMO / "opening.tsv")
-    document.sentences += formats.read_file(DEMO / "rest.txt").sentences
-    import_documents(
-        member=member,
-        documents=[("Vom Müller vnd dem Schreiber (model-labelled)", document)],
-        choices=ImportChoices(),
-    )
-    return member.project
 
 
 def _attach(project: Project, kind: str, file: File | None) -> None:
@@ -107,6 +80,10 @@ def update_project(
         changed = any(
             name in settings and settings[name] != getattr(project, name) for name in MODEL_SETTINGS
         )
+        if "pos" in settings.get("layers", ()) and "pos" not in project.layers:
+            used = set(project.tokens.exclude(pos="").order_by().values_list("pos", flat=True).distinct())
+            missing = used - set(project.tags.values_list("name", flat=True))
+            Tag.objects.bulk_create(Tag(project=project, name=name) for name in missing)
         Project.objects.filter(pk=project.pk).update(**settings)
         project.refresh_from_db()
         if changed or starter_file or word_list or drop_words:
@@ -121,16 +98,6 @@ def pin_model(*, project: Project, version: ModelVersion | None) -> None:
         file=""
     ).update(pinned=True):
         raise InputError(_("This version is no longer kept, or it was made with other settings."))
-
-
-def rename_document(*, document: Document, title: str) -> None:
-    Document.objects.filter(pk=document.pk).update(title=title)
-
-
-def remove_document(*, member: Membership, document: Document) -> None:
-    with recording(member.project, member.user, Change.Kind.REMOVE, summary=document.title) as record:
-        document.refresh_from_db()
-        record.set(document, "visible", False)
 
 
 def delete_project(*, project: Project) -> None:

@@ -24,10 +24,12 @@ from annotator.models import (
 from annotator.services.recording import lock
 
 CLAIM = timedelta(minutes=15)
+# How far an import or a colleague may have pushed an open audit sentence down the order.
+AUDIT_SLACK = 5
 SKIPPED = prepared(
     lambda project, user: Note.objects.filter(
         project=project, user=user, kind=Note.Kind.SKIP, open=True, token__sentence__isnull=False
-    ).values_list("token__sentence")
+    ).values_list("token__sentence", "text")
 )
 ASSIGNMENTS = prepared(
     lambda project: Assignment.objects.filter(document__project=project).values_list(
@@ -60,7 +62,9 @@ def _open_to(member: Membership, corpus: Corpus, queue: str) -> list[np.ndarray]
     project, review = member.project, corpus.sentences["review"]
     waiting = review == Review.WAITING
     allowed = review != Review.DISPUTED
-    _without(corpus, allowed, [pk for (pk,) in SKIPPED(project.pk, member.user_id)])
+    # People skip the hard sentences. Those must stay in the audit's sample.
+    skipped = SKIPPED(project.pk, member.user_id)
+    _without(corpus, allowed, [pk for pk, where in skipped if queue != Queue.AUDIT or where == Queue.AUDIT])
     if queue == Queue.AUDIT:
         audited = Audit.objects.filter(sentence__document__project=project, valid=True)
         _without(corpus, allowed, list(audited.values_list("sentence", flat=True)))
@@ -124,6 +128,15 @@ def take(*, member: Membership, queue: str, after: int | None = None, count: int
         if not member.project.claims.filter(user=member.user).update(sentences=ids, until=now + CLAIM):
             Claim.objects.create(project=member.project, user=member.user, sentences=ids, until=now + CLAIM)
     return list(ids)
+
+
+def is_drawn(member: Membership, sentence_id: int) -> bool:
+    """Whether Audit can have handed this sentence out: nobody chooses their own sample."""
+    corpus = corpus_of(member.project)
+    rows = np.flatnonzero(_open_to(member, corpus, Queue.AUDIT)[0])
+    order = rows[np.argsort(-_priority(member, corpus, Queue.AUDIT, None)[rows])]
+    ahead = sum(len(ids) for *_, ids in CLAIMS(member.project.pk)) + AUDIT_SLACK
+    return bool(sentence_id in corpus.sentences["id"][order[:ahead]])
 
 
 def pass_over(*, project: Project, sentence_ids: list[int]) -> None:

@@ -109,9 +109,8 @@ class Recording:
         if groups.keys() - {"annotation.answers", "sentence.review"} or change.undoes:
             for ids in bulk_sql.chunks(change.sentences):
                 Sentence.objects.filter(pk__in=ids).update(revision=F("revision") + 1)
-        if "tag.name" in groups or (
-            groups.keys() >= {"tag.state", "pos"} and change.kind in (Change.Kind.TAGS, Change.Kind.UNDO)
-        ):
+        merged = groups.keys() >= {"tag.state", "pos"} and change.origin.kind == Change.Kind.TAGS
+        if merged or "tag.name" in groups:
             void_models(change.project)
         else:
             scheduling.retrain(change.project, at_once=change.sweeping or bool(change.undoes))

@@ -8,11 +8,14 @@ from django.utils.translation import gettext as _
 
 from annotator.live.setup import active_tags
 from annotator.models import Annotation, Change, How, Membership, Project, Review, Role, Sentence, Token
+from annotator.services.accepting import accept
 from annotator.services.answers import Answer, ConflictError, answers_of, check_tags, cleaned, locked_sentence
 from annotator.services.recording import Recording, recording
-from tagging.document import LAYERS
 from tagging.errors import InputError
 from tagging.formats.running_text import running
+
+# In a reading, a value that was gold already. Two of them are no sign of agreement.
+HANDED = "handed"
 
 
 def is_double(project: Project, sentence: Sentence) -> bool:
@@ -28,20 +31,19 @@ def readings(sentence: Sentence) -> list[Annotation]:
     return [a for a in sentence.annotations.select_related("user").order_by("pk") if a.answers]
 
 
-def mark_confirmed(record: Recording, sentence: Sentence, layers: Iterable[str]) -> None:
-    done = {*sentence.confirmed.split(), *layers}
-    record.set(sentence, "confirmed", " ".join(layer for layer in LAYERS if layer in done))
-
-
 def submit(
     record: Recording, sentence: Sentence, tokens: dict[int, Token], answers: Sequence[Answer]
 ) -> None:
     user = record.change.user
     others = [annotation for annotation in readings(sentence) if annotation.user_id != user.pk]
-    if len(others) > 1:
+    # Nor may either of the two think again, now that they know of a difference.
+    if sentence.review == Review.DISPUTED:
         raise InputError(_("Two people have annotated this sentence, and it waits for a reviewer."))
     own = Annotation.objects.get_or_create(sentence=sentence, user=user)[0]
-    mine = answers_of(own) | {answer[:2]: answer for answer in answers}
+    mine = answers_of(own)
+    for answer in answers:
+        handed = answer.value and answer.value == tokens[answer.token].value(answer.layer)
+        mine[answer[:2]] = answer._replace(how=HANDED) if handed else answer
     record.set(own, "answers", [list(answer) for answer in mine.values() if answer.token in tokens])
     if record.steps:
         Annotation.objects.filter(pk=own.pk).update(revision=F("revision") + 1)
@@ -76,18 +78,12 @@ def _make_gold(
     first: Annotation,
     rulings: dict[tuple[int, str], str],
 ) -> None:
-    layers, answers = record.change.project.layers, answers_of(first)
-    for token in tokens:
-        for layer in layers:
-            answer = reading_of(token, layer, answers)
-            ruled = (token.pk, layer) in rulings
-            if (value := rulings.get((token.pk, layer), answer.value)) != token.value(layer):
-                how, by = (How.SETTLED, 0) if ruled else (How.AGREED, first.user_id)
-                record.set_gold(
-                    token, layer, value, how, answer.suggested, answer.confidence, answer.known, by=by
-                )
+    by_id = {token.pk: token for token in tokens}
+    answers = {key: a._replace(how=How.AGREED) for key, a in answers_of(first).items() if a.token in by_id}
+    for key, value in rulings.items():
+        answers[key] = answers.get(key, Answer(*key, value))._replace(value=value, how=How.SETTLED)
+    accept(record, sentence, by_id, list(answers.values()), first.user_id)
     record.set(sentence, "review", Review.SETTLED)
-    mark_confirmed(record, sentence, layers)
 
 
 def review_revision(sentence: Sentence, annotations: Iterable[Annotation]) -> int:

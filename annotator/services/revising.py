@@ -1,7 +1,8 @@
 """A revised transcription over an old one. Annotations stay on the tokens that are unchanged."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from itertools import groupby
+from itertools import groupby, islice
 
 from rapidfuzz.distance import Indel
 
@@ -11,6 +12,7 @@ from annotator.services.importing import ImportChoices, keep_source, sentences_t
 from annotator.services.recording import Recording, recording
 from tagging import document as plain
 from tagging.batch import distinct
+from tagging.document import ANCHOR
 
 # Tokens are compared in windows of this size, which keeps the time linear.
 WINDOW = 20_000
@@ -46,26 +48,56 @@ class Difference:
 
 def _tokens(document: Document) -> list[Token]:
     tokens = Token.objects.filter(document=document, sentence__isnull=False)
-    return list(tokens.only("form", "sentence", "extra").order_by("sentence__position", "position"))
+    return list(
+        tokens.only("form", "original", "sentence", "extra").order_by("sentence__position", "position")
+    )
+
+
+def _gaps(old: list[str], new: list[str]) -> Iterator[tuple[slice, slice]]:
+    """The stretches of each side that differ."""
+    next_new = next_old = 0
+    for j, i in [*_matches(old, new).items(), (len(new), len(old))]:
+        if (j, i) != (next_new, next_old):
+            yield slice(next_old, i), slice(next_new, j)
+        next_new, next_old = j + 1, i + 1
+
+
+def _with_corrections(old: list[Token], revised: plain.Document) -> list[plain.Sentence]:
+    """Where the file still reads as first imported, what was corrected, split or joined here stays."""
+    sentences = sentences_to_import(revised)
+    if not any(token.original for token in old):
+        return sentences
+    places = [[sentence.token(i)] for sentence in sentences for i in range(len(sentence))]
+    forms = [place[0]["form"] for place in places]
+    for was, now in _gaps([token.form for token in old], forms):
+        first = " ".join(original for original, _ in groupby(token.original for token in old[was]))
+        if first and first == " ".join(forms[now]):
+            given = [place.pop() for place in places[now]]
+            if len(given) != len(old[was]):
+                given = [given[0] | {ANCHOR: " ".join(t.get(ANCHOR, "") for t in given).strip()}] * len(
+                    old[was]
+                )
+            places[now.start] += [
+                own | {"form": token.form} for own, token in zip(given, old[was], strict=True)
+            ]
+    rest = iter(places)
+    mended = [
+        plain.Sentence.of([t for place in islice(rest, len(s)) for t in place], s.source) for s in sentences
+    ]
+    return [sentence for sentence in mended if sentence.forms]
 
 
 def differences(document: Document, revised: plain.Document) -> list[Difference]:
+    tokens = _tokens(document)
     old, new = (
-        [token.form for token in _tokens(document)],
-        [form for s in revised.sentences for form in s.forms],
+        [t.form for t in tokens],
+        [form for s in _with_corrections(tokens, revised) for form in s.forms],
     )
-    found, next_new, next_old = [], 0, 0
-    for j, i in [*_matches(old, new).items(), (len(new), len(old))]:
-        if (j, i) != (next_new, next_old):
-            parts = (
-                new[max(0, next_new - CONTEXT) : next_new],
-                old[next_old:i],
-                new[next_new:j],
-                new[j : j + CONTEXT],
-            )
-            found.append(Difference(*map(" ".join, parts)))
-        next_new, next_old = j + 1, i + 1
-    return found
+    parts = (
+        (new[max(0, now.start - CONTEXT) : now.start], old[was], new[now], new[now.stop : now.stop + CONTEXT])
+        for was, now in _gaps(old, new)
+    )
+    return [Difference(*map(" ".join, four)) for four in parts]
 
 
 def _owners(old: list[Token], matches: dict[int, int], sentences: list[plain.Sentence]) -> list[int]:
@@ -123,12 +155,12 @@ def _lay_out(
 
 def revise(*, member: Membership, document: Document, revised: plain.Document) -> None:
     """The changed tokens go back into the queues. The file's own labels are kept as guesses."""
-    sentences = sentences_to_import(revised)
-    forms = [form for s in sentences for form in s.forms]
-    extras = [extra for s in sentences for extra in separate(s, ImportChoices(guesses=True))[1]]
-    sources = [{} if i else s.source for s in sentences for i in range(len(s))]
     with recording(member.project, member.user, Change.Kind.REVISE, summary=document.title) as record:
         old = _tokens(document)
+        sentences = _with_corrections(old, revised)
+        forms = [form for s in sentences for form in s.forms]
+        extras = [extra for s in sentences for extra in separate(s, ImportChoices(guesses=True))[1]]
+        sources = [{} if i else s.source for s in sentences for i in range(len(s))]
         matches = _matches([token.form for token in old], forms)
         tokens = [
             old[matches[j]]

@@ -8,7 +8,8 @@ from annotator.live.setup import active_tags
 from annotator.models import Audit, Change, How, Membership, Note, Queue, Sentence, Token
 from annotator.models.history import how_of
 from annotator.queries.suggestions import suggest
-from annotator.services import review, tags
+from annotator.services import queues, review, tags
+from annotator.services.accepting import accept
 from annotator.services.answers import (
     Answer,
     ConflictError,
@@ -27,7 +28,7 @@ from tagging.formats.running_text import running
 
 def with_suggestions(member: Membership, sentence: Sentence, answers: Sequence[Answer]) -> list[Answer]:
     """For answers given without seeing the model's: adds what it would have said."""
-    offers = suggest(member.project, list(sentence.tokens.all()))
+    offers = suggest(member.project, list(sentence.tokens.all()), guesses=False)
     return [
         answer._replace(suggested=offer.value, confidence=offer.confidence, known=offer.known)
         if (offer := offers.get((answer.token, answer.layer)))
@@ -75,30 +76,15 @@ def confirm(
         record.change.summary = running([token.form for token in tokens.values()])[:120]
         record.touched[sentence.pk] = sentence.document_id
         if queue == Queue.AUDIT:
+            if not queues.is_drawn(member, sentence.pk):
+                raise InputError(_("This sentence cannot be audited now. Go on to the next one."))
             _audit(record, sentence, tokens, answers)
         elif review.is_double(project, sentence):
             review.submit(record, sentence, tokens, answers)
         else:
-            _accept(record, sentence, tokens, answers)
+            accept(record, sentence, tokens, answers)
         project.notes.filter(kind=Note.Kind.SKIP, open=True, token__in=list(tokens)).update(open=False)
     return record.change if record.steps else None
-
-
-def _accept(
-    record: Recording, sentence: Sentence, tokens: dict[int, Token], answers: Sequence[Answer]
-) -> None:
-    for answer in answers:
-        token, layer = tokens[answer.token], answer.layer
-        if answer.value != token.value(layer) or how_of(token.mark(layer)) == How.SWEPT:
-            # Only a first answer tells how good the model is.
-            suggestion = () if token.value(layer) else (answer.suggested, answer.confidence, answer.known)
-            record.set_gold(token, layer, answer.value, answer.how, *suggestion)
-    answered = {answer[:2] for answer in answers}
-    review.mark_confirmed(
-        record,
-        sentence,
-        [k for k in record.change.project.layers if all((pk, k) in answered for pk in tokens)],
-    )
 
 
 def _audit(
@@ -106,8 +92,6 @@ def _audit(
 ) -> None:
     """Scores what an export would have held. A colleague's value is questioned, not overwritten."""
     change = record.change
-    if sentence.unsettled or sentence.audits.filter(valid=True).exists():
-        raise InputError(_("This sentence cannot be audited now. Go on to the next one."))
     if not any(answer.value for answer in answers):
         raise InputError(_("Fill in the values before you confirm, or skip the sentence."))
     scores: dict[str, list[int]] = {}
@@ -128,5 +112,5 @@ def _audit(
             Note.objects.create(
                 project=change.project, token=token, user=change.user, kind=Note.Kind.COMMENT, text=text
             )
-    _accept(record, sentence, tokens, accepted)
+    accept(record, sentence, tokens, accepted)
     record.set(Audit.objects.create(sentence=sentence, user=change.user, scores=scores), "valid", True)

@@ -2,7 +2,8 @@
 
 from django.utils.translation import gettext as _
 
-from annotator.models import Annotation, Change, Membership, Project, Review, Tag
+from annotator.models import Annotation, Change, Membership, Project, Tag, Token
+from annotator.models.texts import UNSETTLED
 from annotator.services.answers import cleaned
 from annotator.services.fields import Step
 from annotator.services.recording import Recording, recording
@@ -73,13 +74,11 @@ def change_tag(
 
 
 def _retag(record: Recording, old: str, new: str) -> None:
-    """The values keep their authors."""
+    """The values keep their authors. Tokens that an undo could bring back are changed too."""
     project = record.change.project
-    rows = project.tokens.filter(pos=old).order_by().values_list("pk", "pos_mark")
+    rows = Token.objects.filter(document__project=project, pos=old).order_by().values_list("pk", "pos_mark")
     record.steps += [Step("pos", pk, old, new, mark, mark) for pk, mark in rows]
-    waiting = Annotation.objects.filter(
-        sentence__document__project=project, sentence__review__in=(Review.WAITING, Review.DISPUTED)
-    )
+    waiting = Annotation.objects.filter(sentence__document__project=project, sentence__review__in=UNSETTLED)
     for annotation in waiting:
         record.set(
             annotation,

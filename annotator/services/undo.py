@@ -3,14 +3,16 @@
 from dataclasses import dataclass
 
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotator import bulk_sql
-from annotator.models import Change, Edit, Membership, Project, Tag, Token
+from annotator.models import Change, Edit, Membership, Project, Sentence, Tag, Token
+from annotator.queries.records import undone_changes
 from annotator.services import fields
 from annotator.services.fields import LAYOUT, Step
-from annotator.services.recording import recording
+from annotator.services.recording import Recording, recording
 from tagging.document import LAYERS
 from tagging.errors import InputError
 
@@ -20,6 +22,7 @@ STRUCTURE = {
     "token.form",
     "token.original",
     "token.extra",
+    "document.visible",
     "document.source_id",
     "document.options",
     "annotation.answers",
@@ -48,16 +51,14 @@ def may_undo(member: Membership, change: Change) -> bool:
 def last_change(member: Membership) -> Change | None:
     """What Ctrl+Z takes back: the person's own last piece of work in the editor."""
     kinds = (Change.Kind.SAVE, Change.Kind.TEXT, Change.Kind.DOUBT, Change.Kind.SETTLE)
-    return (
-        member.project.changes.filter(user=member.user, kind__in=kinds, undone_by=None).order_by("pk").last()
-    )
+    own = member.project.changes.filter(user=member.user, kind__in=kinds)
+    return own.exclude(pk__in=undone_changes(member.project)).order_by("pk").last()
 
 
 def _later(change: Change) -> QuerySet[Change]:
-    """The changes since that still stand."""
-    return change.project.changes.filter(pk__gt=change.pk, undone_by=None).exclude(
-        kind=Change.Kind.UNDO, undoes__undoes=None
-    )
+    """The changes since that still stand. An undo is none: it only decides which others do."""
+    later = change.project.changes.filter(pk__gt=change.pk).exclude(kind=Change.Kind.UNDO)
+    return later.exclude(pk__in=undone_changes(change.project))
 
 
 def _blocked(change: Change, steps: list[Step]) -> set[tuple[str, int]]:
@@ -74,8 +75,10 @@ def _blocked(change: Change, steps: list[Step]) -> set[tuple[str, int]]:
         Edit.objects.filter(target__in=ids, field__in=LAYERS, change__in=_later(change)).exists()
         for ids in bulk_sql.chunks(vanishing)
     )
-    if any(step.field == "annotation.answers" for step in steps):
-        later = _later(change).filter(edits__field="annotation.answers").values_list("sentences", flat=True)
+    # What was read or confirmed as one sentence stays one, and a reading stays beside its second.
+    resting = ["annotation.answers", *["sentence.confirmed"] * (len(layouts) > 1)]
+    if len(layouts) > 1 or any(step.field == "annotation.answers" for step in steps):
+        later = _later(change).filter(edits__field__in=resting).values_list("sentences", flat=True)
         built_on |= any(set(sentences) & set(change.sentences) for sentences in later)
     if built_on or any(field in STRUCTURE for field, _target in blocked):
         return {step[:2] for step in steps}
@@ -106,7 +109,9 @@ def _keep_tags_in_use(project: Project, steps: list[Step]) -> list[str]:
     in_use = (
         sorted(set(project.tokens.filter(pos__in=missing).values_list("pos", flat=True))) if missing else []
     )
-    Tag.objects.bulk_create(Tag(project=project, name=name) for name in in_use)
+    for name in in_use:
+        last = project.tag_set.filter(name=name).order_by("pk").last() or Tag()
+        project.tag_set.create(name=name, definition=last.definition, guideline=last.guideline)
     return in_use
 
 
@@ -119,6 +124,16 @@ def _clashing_tags(project: Project, steps: list[Step]) -> bool:
     return len(set(names)) < len(names)
 
 
+def _reopen(record: Recording) -> None:
+    """A sentence that was divided after it was confirmed is open again in all its parts."""
+    if any(step.field == "sentence.confirmed" for step in record.steps):
+        handled = [step.target for step in record.steps if step.field == "sentence.confirmed"]
+        emptied = [step.target for step in record.steps if step.field in LAYERS and not step.new]
+        for sentence in Sentence.objects.filter(tokens__in=emptied).exclude(pk__in=handled).distinct():
+            record.set(sentence, "confirmed", "")
+
+
+@transaction.atomic
 def undo(*, member: Membership, change: Change) -> Undone:
     if not may_undo(member, change):
         raise PermissionDenied
@@ -134,6 +149,7 @@ def undo(*, member: Membership, change: Change) -> Undone:
             raise InputError(
                 _("Nothing was undone, because later changes build on this one. Undo those first.")
             )
+        _reopen(record)
         left = _describe([step for step in steps if step[:2] in blocked])
     return Undone(record.change, left + _keep_tags_in_use(member.project, record.steps))
 

@@ -12,7 +12,7 @@ from annotator.forms.projects import TitleForm
 from annotator.forms.rendering import valid
 from annotator.models import Role
 from annotator.queries import reading
-from annotator.services import projects
+from annotator.services import documents
 from annotator.views.responses import as_id, go
 
 
@@ -34,7 +34,7 @@ def read(request: MemberRequest, document_id: int) -> HttpResponse:
 @require_POST
 @member_with(Role.LEAD)
 def rename(request: MemberRequest, document_id: int) -> HttpResponse:
-    projects.rename_document(
+    documents.rename_document(
         document=get_object_or_404(request.project.documents, pk=document_id),
         **valid(TitleForm(request.POST)),
     )
@@ -44,7 +44,7 @@ def rename(request: MemberRequest, document_id: int) -> HttpResponse:
 @require_POST
 @member_with(Role.LEAD)
 def remove(request: MemberRequest, document_id: int) -> HttpResponse:
-    projects.remove_document(
+    documents.remove_document(
         member=request.member, document=get_object_or_404(request.project.documents, pk=document_id)
     )
     messages.success(request, _("The text has been removed. You can bring it back under History."))

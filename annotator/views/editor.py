@@ -117,10 +117,13 @@ def confirm(request: MemberRequest, sentence_id: int) -> HttpResponse:
     try:
         change = saving.confirm(member=request.member, sentence_id=sentence_id, **data)
     except UnknownTagError as error:
-        again = _("The tagset does not have %(tags)s. Press Enter again to add it.") % {"tags": error.tags}
-        return HttpResponse(
-            again if request.member.leads else str(error), "text/plain; charset=utf-8", status=422
-        )
+        # Several strangers in a standard tagset are slips of the hand, not new tags.
+        if not request.member.leads or (error.count > 1 and request.project.tagset):
+            raise
+        again = _("Not in the tagset: %(tags)s. Press Enter again to add what you typed.") % {
+            "tags": error.tags
+        }
+        return HttpResponse(again, "text/plain; charset=utf-8", status=422)
     except ConflictError:
         sentence = _find(request, sentence_id)
         tokens = (
@@ -167,8 +170,13 @@ def edit_text(request: MemberRequest, sentence_id: int) -> HttpResponse:
 @require_POST
 @member_with(Role.ANNOTATOR)
 def skip(request: MemberRequest, sentence_id: int) -> HttpResponse:
-    notes.skip(member=request.member, sentence=get_object_or_404(request.project.sentences, pk=sentence_id))
-    return go(request, "queue", valid(PlaceForm(request.POST))["queue"] or Queue.READ, after=sentence_id)
+    queue = valid(PlaceForm(request.POST))["queue"] or Queue.READ
+    notes.skip(
+        member=request.member,
+        sentence=get_object_or_404(request.project.sentences, pk=sentence_id),
+        queue=queue,
+    )
+    return go(request, "queue", queue, after=sentence_id)
 
 
 @require_POST
@@ -178,7 +186,7 @@ def undo_last(request: MemberRequest) -> HttpResponse:
     if (change := undo.last_change(request.member)) is None:
         raise InputError(_("There is nothing of yours to undo."))
     report_undo(request, undo.undo(member=request.member, change=change))
-    sentence_id = undo.sentence_after(change)
+    sentence_id, queue = undo.sentence_after(change), change.queue or queue
     return go(request, "sentence", sentence_id, queue=queue) if sentence_id else go(request, "queue", queue)
 
 

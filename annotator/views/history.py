@@ -15,9 +15,9 @@ NAMED = 12
 
 
 def report_undo(request: HttpRequest, undone: undo.Undone) -> None:
-    messages.success(
-        request, _("Undone: %(what)s") % {"what": undone.change.summary or undone.change.get_kind_display()}
-    )
+    origin = undone.change.undoes or undone.change
+    what = origin.get_kind_display() + (f" ({origin.summary})" if origin.summary else "")
+    messages.success(request, _("Undone: %(what)s") % {"what": what})
     if undone.left:
         named = ", ".join(undone.left[:NAMED]) + " …" * (len(undone.left) > NAMED)
         messages.warning(

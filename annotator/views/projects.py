@@ -17,6 +17,7 @@ from annotator.queries import charts
 from annotator.queries.statistics import Progress, document_progress
 from annotator.queries.status import model_status
 from annotator.services import archive, projects
+from annotator.services.demo import create_demo
 from annotator.views.responses import go
 from tagging.errors import InputError, naming
 
@@ -37,7 +38,7 @@ def create(request: UserRequest) -> HttpResponse:
 
 @require_POST
 def demo(request: UserRequest) -> HttpResponse:
-    return redirect(projects.create_demo(user=request.user))
+    return redirect(create_demo(user=request.user))
 
 
 @require_POST

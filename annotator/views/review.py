@@ -6,6 +6,7 @@ from django.views.decorators.http import require_POST
 
 from annotator.access import MemberRequest, member_with
 from annotator.models import Review, Role
+from annotator.queries.editor import place_of
 from annotator.services import review
 from annotator.services.answers import answers_of
 from annotator.views.responses import as_id, go
@@ -28,6 +29,7 @@ def next_dispute(request: MemberRequest) -> HttpResponse:
         by_id = {token.pk: token for token in tokens}
         context |= {
             "sentence": sentence,
+            "place": place_of(tokens[0]),
             "revision": review.review_revision(sentence, annotations),
             "people": [annotation.user for annotation in annotations],
             "words": [

@@ -36,6 +36,12 @@ function start(index) {
   addTags = false;
   panel.show();
   if (!sheet) return;
+  const clashes = sheet.cells.filter((cell) => cell.clashes);
+  if (clashes.length && !byId("sheet").querySelector("[role=alert]")) {
+    const both = clashes.map((cell) => `${cell.form}: ${cell.gold} → ${cell.edit.value}`);
+    trouble.textContent = `${trouble.dataset.clash} ${both.join("; ")}`;
+    trouble.hidden = false;
+  }
   const linked = sheet.cells.find((cell) => cell.token.dataset.token === form.dataset.focus);
   focus(linked ?? sheet.cells[Math.min(index, sheet.cells.length - 1)] ?? sheet.nextDoubt(undefined, 1));
 }
@@ -139,6 +145,8 @@ async function run(command) {
   if (command === "undo") {
     const cell = sheet?.takeBack();
     if (!cell) return send("POST", desk.dataset.undoUrl);
+    trouble.hidden = true;
+    addTags = false;
     focus(cell);
     return refresh(cell);
   }
@@ -163,7 +171,7 @@ function keyInCell(event, cell) {
   } else if (key === "Escape") {
     if (cell.typing) focus(cell.edit && sheet.takeBack() || cell);
     else sheet.form.querySelector("button")?.focus();
-  } else if (key in MOVES && !(cell.typing && MOVES[key][0])) {
+  } else if (key in MOVES && !caretCanMove(cell, MOVES[key][0])) {
     focus(sheet.beside(cell, ...MOVES[key]));
   } else if (key === "F2") {
     beginTyping(cell);
@@ -176,6 +184,10 @@ function keyInCell(event, cell) {
     return false;
   }
   return true;
+}
+
+function caretCanMove({ typing, input }, step) {
+  return typing && ((step < 0 && input.selectionEnd > 0) || (step > 0 && input.selectionStart < input.value.length));
 }
 
 function beginTyping(cell) {
@@ -195,7 +207,7 @@ document.addEventListener("keydown", (event) => {
   const shortcut = event.altKey && event.ctrlKey === MAC && SHORTCUTS[event.code];
   if (request && cell && !control) event.preventDefault();
   else if (shortcut) run(shortcut);
-  else if (control && !event.altKey && key === "z") run("undo");
+  else if (control && !event.altKey && key === "z") event.repeat || request || run("undo");
   else if (control && !event.altKey) return;
   else if (key === "?" && !cell?.typing) run("help");
   else if (key === "Enter" && (cell || target === document.body)) event.repeat || confirmSentence();

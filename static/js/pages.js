@@ -11,6 +11,9 @@ document.addEventListener("htmx:configRequest", (event) => {
 
 document.addEventListener("change", ({ target }) => {
   if (target.closest("[data-resubmit]")) target.form.requestSubmit();
+  if (target.name === "language" && target.form.tagset?.value) {
+    target.form.tagset.value = { de: "stts", gmh: "hits" }[target.value] ?? "upos";
+  }
   if (target.matches("[data-tick-all]")) {
     for (const box of target.form.querySelectorAll("[name=token]")) box.checked = target.checked;
   }

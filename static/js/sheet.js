@@ -34,6 +34,15 @@ class Cell {
     return this.state === "suggested" || this.state === "doubtful";
   }
 
+  get gold() {
+    return this.isOpen ? "" : this.shown;
+  }
+
+  // Whether someone has confirmed another value since this edit was made.
+  get clashes() {
+    return Boolean(this.edit && this.gold) && this.gold !== this.edit.over && this.gold !== this.edit.value;
+  }
+
   paint() {
     const value = this.edit?.value ?? this.shown;
     const typing = this.typing;
@@ -45,9 +54,9 @@ class Cell {
   }
 
   set(edit) {
-    this.edit = edit;
+    this.edit = edit && { ...edit, over: this.gold };
     this.paint();
-    keep(this.storeKey, edit);
+    keep(this.storeKey, this.edit);
   }
 
   suggest(offer) {

@@ -45,8 +45,9 @@ def matches(document: Document, original: Document | None = None) -> list[Match]
                 after = f" after '{found[-1].new[-1]['form']}'" if found else ""
                 document.notes.append(f"The inserted token '{token['form']}'{after} is not in the file.")
     document.notes += [f"The deleted token '{t['form']}' is still in the file." for t in left.values()]
-    starts = [[s.column(ANCHOR)[0] for s in d.sentences] for d in (document, original)]
-    if starts[0] != starts[1]:
+    # By the first token of the file that each sentence has, which splits and joins leave alone.
+    starts = [{s.column(ANCHOR)[0].partition(" ")[0] for s in d.sentences} for d in (document, original)]
+    if len(document.sentences) != len(original.sentences) or starts[0] - {""} - starts[1]:
         document.notes.append("The file keeps its own division into sentences.")
     return found
 

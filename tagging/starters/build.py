@@ -42,4 +42,4 @@ def rebuilt_judge(recipe: Recipe) -> Iterator[tuple[Path, bytes]]:
 def rebuilt_outside(folder: Path) -> Iterator[tuple[Path, bytes]]:
     for name, (subfolder, _) in outside.SOURCES.items():
         texts = read_recipe(GERMAN_RECIPE, folder, subfolder).corpora[0].texts
-        yield outside.path_of(name), outside.build(name, [sentence for text in texts for sentence in text])
+        yield outside.path_of(name), outside.build([sentence for text in texts for sentence in text])

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.urls import URLResolver, get_resolver, reverse
 
 from annotator.models import Role
-from annotator.services import accounts, exporting, notes, projects, team, uploads
+from annotator.services import accounts, documents, exporting, notes, projects, team, uploads
 from tests.annotator.actions import add_text, save, sentence
 
 PUBLIC, USER = -1, 0
@@ -222,7 +222,7 @@ def test_users_text_stays_text_on_every_page(lead, project, client):
     save(lead, 1, pos="NN", norm=evil)
     token = sentence(lead, 1).tokens.get()
     notes.comment(member=lead, token=token, text=evil)
-    projects.rename_document(document=document, title=evil)
+    documents.rename_document(document=document, title=evil)
     pages = [
         "",
         "concordance/?q=*",

@@ -64,7 +64,7 @@ def test_import_that_fails_half_way_leaves_nothing(lead):
 
 
 def test_unknown_columns_quotes_and_backslashes_come_back(lead, project):
-    add_text(lead, text := 'form\tnorm\tpos\tlemma\tNote\n"\t\\\t$(\t=ge\t\\n\n')
+    add_text(lead, text := 'form\tnorm\tpos\tlemma\tzeta\tNote\n"\t\\\t$(\t=ge\t_\t\\n\n')
     assert exported(project) == text
 
 
@@ -176,3 +176,14 @@ def test_project_becomes_a_starter_for_another(lead, project):
     add_text(other, "eyn hvnd bleybt.")
     assert suggested(other, 0, "pos") == ["ART", "NN", "VVFIN", "$."]
     assert suggested(other, 0, "norm") == ["ein", "hund", "bleibt", "."]
+
+
+def test_revision_keeps_what_was_corrected_split_and_joined_in_the_editor(lead, project):
+    document = add_text(lead, "ſoltu ia gehn ia zu ſamen ia alt")
+    edit(lead, "ſoltu", "split", "ſolt u")
+    edit(lead, "gehn", "correct", "gen")
+    edit(lead, "zu", "join")
+    save(lead, pos="VMFIN PPER ITJ VVINF ITJ ADV ITJ ADJD")
+    before = exported(project)
+    revising.revise(member=lead, document=document, revised=read("ſoltu ia gehn ia zu ſamen ia neu"))
+    assert exported(project) == before.replace("alt\t_\tADJD", "neu\t_\t_")

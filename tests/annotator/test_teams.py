@@ -85,3 +85,21 @@ def test_lead_cannot_take_over_an_account_that_opens_another_project(lead, join)
     projects.create_project(user=user, name="Private", language="", layers=["pos"], tagset="")
     with pytest.raises(InputError):
         accounts.reset_link(lead=lead, user=user)
+
+
+def test_nobody_chooses_their_own_audit_sample(lead):
+    add_text(lead, "Ein Wort. " * 30)
+    last = queues.take(member=lead, queue="audit", count=99)[-1]
+    lead.project.claims.all().delete()
+    number = list(lead.project.sentences.order_by("pk").values_list("pk", flat=True)).index(last)
+    with pytest.raises(InputError, match="cannot be audited"):
+        save(lead, number, queue="audit", pos="ART NN $.")
+
+
+def test_agreement_counts_no_value_that_both_were_handed(lead, project, join):
+    add_text(lead, "form\tpos\na\tNN\nb\t_\n")
+    projects.update_project(project=project, double_share=1)
+    for person in join(), join():
+        save(person, 4, pos="NN NE")
+    assert Statistics(project, "pos").agreements[0].values == 1
+    assert sentence(lead, 4).confirmed == "pos"

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 from annotator.live import survey
-from annotator.services import bulk, projects, revising, tags, text_edits, undo
+from annotator.services import bulk, documents, projects, revising, tags, text_edits, undo
 from annotator.services.answers import Answer
 from tagging.errors import InputError
 from tests.annotator.actions import add_text, edit, exported, read, save
@@ -137,3 +137,22 @@ def test_tag_stays_in_the_tagset_if_it_has_been_used_since(lead, project):
     save(lead, pos="NEW")
     assert undo.undo(member=lead, change=project.changes.get(kind="tags")).left == ["NEW"]
     assert project.tags.filter(name="NEW").exists()
+
+
+def test_undo_around_a_new_sentence_boundary_leaves_no_blank_token_confirmed(lead):
+    add_text(lead, "a b c d")
+    whole = save(lead, pos="NN NN NN NN", norm="a b c d")
+    split = edit(lead, "c", "split-sentence")
+    undo.undo(member=lead, change=whole)
+    assert not survey.corpus_of(lead.project).done(["pos"]).any()
+    save(lead, pos="NE NE", norm="a b")
+    with pytest.raises(InputError):
+        undo.undo(member=lead, change=split)
+
+
+def test_renamed_tag_reaches_a_text_that_is_brought_back(lead, project):
+    documents.remove_document(member=lead, document=add_text(lead, "form\tpos\na\tNN\n"))
+    tag = project.tags.get(name="NN")
+    tags.change_tag(member=lead, tag_id=tag.pk, name="N", definition="", guideline="", retired=False)
+    undo.undo(member=lead, change=project.changes.get(kind="remove"))
+    assert exported(project).endswith("\tN\n")

@@ -129,6 +129,15 @@ def test_second_tab_cannot_overwrite_the_first(editor, open_page, lead):
     assert "\tNE\n" in lead.export(project)
 
 
+def test_old_unsent_edit_shows_what_was_confirmed_meanwhile(editor, open_page, lead):
+    editor.open(project := lead.project(TEXT)).type("hvnd", "Hund", "norm")
+    other = Editor(open_page(lead)).open(project)
+    other.type("hvnd", "Hunt", "norm")
+    other.confirm()
+    editor.page.reload()
+    expect(editor.page.get_by_role("alert")).to_contain_text("hvnd: Hunt → Hund")
+
+
 def test_lead_adds_an_unknown_tag_with_a_second_enter(editor, lead):
     project = lead.project(TEXT, tagset="")
     editor.open(project).type("vnd", "CONcoo")

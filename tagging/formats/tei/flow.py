@@ -1,6 +1,7 @@
 """The text of an edition in one reading, with the way back to the source for every character."""
 
 import re
+from collections import Counter
 
 from tagging.formats.tei.tree import Node, Text
 from tagging.tokenizer import JOINT, LINE_END, PARAGRAPH_END, VERSE_END
@@ -20,6 +21,7 @@ BLOCKS = {
     "p", "ab", "div", "head", "item", "cell", "s", "sp", "speaker", "stage", "opener", "closer", "dateline",
     "salute", "signed", "byline", "titlePart", "docImprint", "trailer", "body", "front", "back", "text", "u",
 }  # fmt: skip
+LETTER_UNITS = ("char", "letter", "buchstabe")
 BREAKS = {"lb", "pb", "cb"}
 # Stands for a whole <w> or <pc>.
 TOKEN = "\x02"
@@ -57,7 +59,8 @@ class Flow:
         self.places: list[tuple[int, str, str]] = [(0, "", "")]
         self.counts = {"pb": 0, "lb": 0, "l": 0}
         self.by_verse = any(node.name == "l" and "n" in node.attributes for node in nodes)
-        self.by_verse |= not any(node.name == "lb" for node in nodes)
+        names = Counter(node.name for node in nodes)
+        self.by_verse |= names["l"] > names["lb"]
         # EpiDoc and its kin set the edition apart from preface, translation and commentary.
         editions = [n for n in nodes if n.name == "div" and n.attributes.get("type") == "edition"]
         texts = [n for n in nodes if n.name == "text" and n.parent and n.parent.name != "group"]
@@ -112,7 +115,8 @@ class Flow:
             self._count(node, self.size)
             self._add(JOINT if node.attributes.get("break") == "no" or self._is_in_word(node) else LINE_END)
         elif node.name in ("space", "gap"):
-            self._add(" " if node.name == "space" or self.parts[-1:] == [TOKEN] else "")
+            # Some letters are lost within a word. Any other gap may hold the end of one.
+            self._add("" if node.attributes.get("unit", "").lower().startswith(LETTER_UNITS) else " ")
         else:
             edge = PARAGRAPH_END if node.name in BLOCKS else VERSE_END if node.name in ("l", "line") else ""
             if node.name == "l":

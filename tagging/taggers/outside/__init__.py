@@ -1,25 +1,21 @@
 """Two small taggers for other stages of German. They share nothing with the starter but its data."""
 
-import math
 import random
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import ClassVar
 
 from tagging.batch import Batch, opening
-from tagging.choosers.memory import Counts
 from tagging.document import Sentence
 from tagging.model import Setup
-from tagging.normalize.lexicon import common_words
-from tagging.spelling import is_word, plain, shape, simplify, skeleton
+from tagging.spelling import is_word, plain, shape, skeleton
 from tagging.storage import State, pack, unpack
 from tagging.taggers.crf import Crf, Features
 
 # By name: the folder of the starter's data that each learns from, and its tagset.
 SOURCES = {"nhg": ("modern", "stts"), "mhg": ("rem", "hits")}
 TRAINING_TOKENS = 120_000
-ENDINGS = ("ten", "te", "en", "er", "es", "em", "st", "et", "t", "e", "")
 
 
 def _word(form: str) -> list[str]:
@@ -40,55 +36,6 @@ class OutsideTagger(Crf):
             ]
 
 
-@cache
-def _german() -> Counts:
-    return common_words("de")
-
-
-@lru_cache(1 << 15)
-def _relatives(word: str) -> list[str]:
-    """How frequent the other forms are that a verb, an adjective or a noun would have.
-
-    Without capitals, and with so small a corpus, little else tells the three apart.
-    """
-    ending = next(
-        ending for ending in ENDINGS if word.endswith(ending) and (len(word) > len(ending) + 2 or not ending)
-    )
-    stem, own = word.removesuffix(ending), _german().get(word, 0)
-    bare = stem.removeprefix("ge")
-    forms = [
-        stem,
-        *(stem + e for e in ("e", "en", "t", "te", "st", "em", "er", "es", "s")),
-        f"ge{bare}t",
-        f"{bare}te",
-        f"{bare}end",
-    ]
-    shares = (_german().get(form, 0) / (own + 1e-8) for form in forms)
-    levels = [
-        f"{i}:{int(share > 0.003) + int(share > 0.08) + int(share > 1.5)}" for i, share in enumerate(shares)
-    ]
-    return [
-        f"f{int(math.log10(own + 1e-10))}",
-        *(f"r{level}" for level in levels),
-        *(f"r{ending}{level}" for level in levels),
-    ]
-
-
-class ModernTagger(OutsideTagger):
-    PARAMETERS: ClassVar[State] = {"c1": 0.15, "c2": 0.3, "max_iterations": 80}
-
-    def features(self, batch: Batch) -> Iterator[Features]:
-        for sentence, tokens in zip(batch.sentences, super().features(batch), strict=True):
-            endings = ["", *(plain(form)[-2:] for form in sentence.forms)]
-            yield [
-                [*own, f"<e{before}", *_relatives(simplify(form))]
-                for own, form, before in zip(tokens, sentence.forms, endings, strict=False)
-            ]
-
-
-TAGGERS = {"nhg": ModernTagger, "mhg": OutsideTagger}
-
-
 def path_of(name: str) -> Path:
     return Path(__file__).with_name(f"{name}.tagger")
 
@@ -100,7 +47,7 @@ def _state(name: str) -> State:
 
 def load(name: str) -> OutsideTagger:
     """A new one for each caller, because crfsuite is not thread-safe."""
-    tagger = TAGGERS[name](Setup())
+    tagger = OutsideTagger(Setup())
     tagger.restore(_state(name))
     return tagger
 
@@ -112,8 +59,8 @@ def handicapped(sentence: Sentence, lower: bool = True, punctuation: bool = Fals
     return Sentence(forms, {name: [values[i] for i in kept] for name, values in sentence.columns.items()})
 
 
-def build(name: str, sentences: list[Sentence]) -> bytes:
+def build(sentences: list[Sentence]) -> bytes:
     """A small corpus is read a second time, without its capitals and punctuation."""
     shuffled = random.Random(0).sample(sentences, len(sentences))
     training = opening([*shuffled, *filter(len, map(handicapped, shuffled))], TRAINING_TOKENS)
-    return pack(TAGGERS[name](Setup()).fit(training).state(), "tagger")
+    return pack(OutsideTagger(Setup()).fit(training).state(), "tagger")
