@@ -56,6 +56,8 @@ def test_databases_of_every_released_version_open(install, file):
 def test_deployment_behind_https_passes_djangos_checks(install):
     installation = install(database="")
     installation.environment["GLOSSATOR_URL"] = "https://glossator.example"
+    installation.environment["DJANGO_SETTINGS_MODULE"] = "annotator.settings"
+    del installation.environment["DJANGO_ALLOW_ASYNC_UNSAFE"]
     assert installation.run("check", "--deploy", "--fail-level", "WARNING").returncode == 0
 
 

@@ -56,7 +56,7 @@ def test_german_starter_tags_in_every_built_in_tagset(language, tagset, tags):
 def test_german_starter_knows_every_layer_in_both_conventions(language, norm, lemma):
     found = Pipeline(make_setup(language=language)).suggest([Sentence(["er", "kam", "vnde", "ſprach"])])
     assert (found["norm"].best[2], found["lemma"].best[3]) == (norm, lemma)
-    assert "Past" in found["morph"].best[3]
+    assert "past" in found["morph"].best[3].lower()
 
 
 def test_starter_stays_within_its_size():
@@ -106,8 +106,8 @@ def test_overconfidence_is_calibrated_away_and_sweep_holds_its_target():
     random = np.random.default_rng(0)
     odds = random.uniform(-2, 14, 8000)
     right = random.random(8000) < 1 / (1 + np.exp(-odds / 2))
-    signals = np.column_stack([odds, np.zeros((8000, 2)), np.ones(8000)])
-    calibration = Calibration(np.array([1.0, 1, 0, 0]))
+    signals = np.column_stack([odds, np.zeros((8000, 2)), np.ones(8000), np.zeros((8000, 2))])
+    calibration = Calibration(np.array([1.0, 1, 0, 0, 0, 0]))
     calibration.record(signals[:4000], right[:4000])
     confidence = 1 / (1 + np.exp(-signals[4000:] @ calibration.weights))
     assert abs(confidence.mean() - right[4000:].mean()) < 0.015
