@@ -41,10 +41,12 @@ def skeleton(form: str) -> str:
     return _DOUBLED.sub(r"\1", _FOLDED.sub(lambda match: _FOLDS[match[0]], plain(form)))
 
 
+@lru_cache(CACHED_FORMS)
 def is_word(form: str) -> bool:
     return bool(_LETTER.search(form))
 
 
+@lru_cache(CACHED_FORMS)
 def shape(form: str) -> str:
     if not is_word(form):
         return "."

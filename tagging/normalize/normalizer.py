@@ -23,6 +23,8 @@ from tagging.starters.starter import Starter
 from tagging.storage import State
 
 FOUND, KEPT = 8, 8
+# A starter's edits are good enough to leave only so many candidates to the judge.
+SHORTLIST = 4
 # A form seen this often needs no search and no judge: its norms have shown themselves.
 SETTLED = 6
 # So many uses in a starter count as one in the project.
@@ -30,13 +32,14 @@ STARTER_USES = 2
 RARE_SHARE, UNATTESTED_SHARE = 0.01, 0.003
 RAREST = 1e-8
 OUT_OF_CONTEXT = 7
-# In each round. With a starter, the first is left out.
+# In each round. With a starter, one is enough.
 SELF_TAUGHT_TYPES = (700, 2500)
 # With so many pairs of form and norm in the gold, the raw text adds nothing.
 ENOUGH_PAIRS = 2500
 SELF_TAUGHT_WEIGHT = 0.5
 # Corpora mark lost and doubtful text with brackets. No form is to be normalized to that.
 _EDITORIAL = re.compile(r"[\[\]]")
+_OLD_SIGNS = str.maketrans({"\u0364": "\u0308", "⸗": ""})
 _SEPARATOR = re.compile(f"[{SEPARATORS}]")
 
 
@@ -91,11 +94,11 @@ class Normalizer(Chooser):
         if self._search is None:
             tries = [self.lexicon.trie, self.own_words] + ([Trie(self.recent)] if self.recent else [])
             self._search = Search(self.forward, tries)
-        return self._search(self._letters(form), FOUND)
+        return self._search(self._letters(form), SHORTLIST + 1 if self.head else FOUND)
 
     def _letters(self, form: str) -> str:
-        """An e above a vowel is an umlaut, unless a starter knows better."""
-        return form if self.head or "\u0364" not in form else simplify(form.replace("\u0364", "\u0308"))
+        """Unless a starter knows better, an e above a vowel is an umlaut and ⸗ only joins a compound."""
+        return form if self.head or form.isalpha() else simplify(form.translate(_OLD_SIGNS)) or form
 
     def _clues(self, form: str, norm: str, memories: list[Counts]) -> tuple[float, ...]:
         """What the judge sees of a candidate. None of it depends on the language."""
@@ -115,7 +118,7 @@ class Normalizer(Chooser):
             math.log1p(uses),
             math.log1p(max(self.guessed.get(norm, 0) - weight * (guess == norm), 0)),
             math.log1p(self.raw.get(norm, 0)) * (norm != form),
-            norm == form,
+            norm == self._letters(form),
             min(Levenshtein.distance(plain(form), plain(norm)), 5) / 2,
             min(Levenshtein.distance(skeleton(form), skeleton(norm)), 5) / 2,
             (len(norm) - len(plain(form))) / 2,
@@ -167,6 +170,7 @@ class Normalizer(Chooser):
 
     def candidates(self, form: str) -> list[str]:
         memories = self._memories(form)
+        unchanged = form if form in memories[0] or not self.lexicon.common else self._letters(form)
         norms = [
             n
             for memory in memories
@@ -180,7 +184,15 @@ class Normalizer(Chooser):
         others = [
             norm for norm in dict.fromkeys(norms) if norm.strip(SEPARATORS) == norm != "" and norm != form
         ]
-        return [*others, form]
+        if self.head and len(others) > SHORTLIST:
+            others = top({norm: self._promise(form, norm, memories) for norm in others}, SHORTLIST)
+        return [*(norm for norm in others if norm != unchanged), unchanged]
+
+    def _promise(self, form: str, norm: str, memories: list[Counts]) -> float:
+        """A quick score, which spares the judge the hopeless candidates."""
+        frequency = self.lexicon.frequency(norm) + 1e-4 * (norm in self.totals) + 1e-7
+        remembered = sum(memory.get(norm, 0) for memory in memories) + 2 * (norm in memories[0])
+        return self.forward.score(form, norm) + 0.5 * math.log(frequency) + 10 * remembered
 
     def _spelling(self, form: str) -> dict[str, list[float]]:
         """The best candidates out of context, best first, with their evidence."""
@@ -283,7 +295,7 @@ class Normalizer(Chooser):
         """Learn the scribe's habits from the raw text, by way of the surest guesses at it."""
         if self.tally[0] > ENOUGH_PAIRS:
             return
-        for types in SELF_TAUGHT_TYPES[bool(self.head) :]:
+        for types in SELF_TAUGHT_TYPES[: 1 if self.head else None]:
             guesses = {}
             for form, _count in self.raw.most_common(types):
                 if form and not self.memory[f"f{form}"]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import chain, repeat
 
 import numpy as np
 
@@ -12,7 +13,7 @@ TRIGRAMS = 8
 Features = tuple[str, ...]
 
 
-@lru_cache(1 << 15)
+@lru_cache(1 << 16)
 def own(form: str) -> Features:
     """The word itself comes first. "" is no feature."""
     word, bones = plain(form), skeleton(form)
@@ -62,13 +63,13 @@ class FeatureIds:
         if grow:
             flat = [ids.setdefault(name, len(ids)) for row in rows for name in row]
         else:
-            flat = [ids.get(name, 0) for row in rows for name in row]
+            flat = list(map(ids.get, chain.from_iterable(rows), repeat(0)))
         return np.array(flat, np.int32).reshape(len(rows), -1)
 
     def of(self, batch: Batch, grow: bool = False) -> np.ndarray:
         """Feature ids [tokens, WIDTH]."""
         blocks = [self._table([own(form) for form in batch.forms], grow)[batch.types]]
-        norms, index = distinct(batch.value("norm"))
+        norms, index = distinct(batch.chosen["norm"]) if "norm" in batch.chosen else ([""], 0 * batch.types)
         blocks.append(self._table([of_norm(norm) for norm in norms], grow)[index])
         for offset, features in NEIGHBOURS.items():
             table = self._table([features(form) for form in [*batch.forms, ""]], grow)

@@ -114,20 +114,27 @@ class OnlineTagger(Model):
         vectors = (self.vectors.table[around] * VECTOR_SCALES).reshape(len(around), -1)
         return np.hstack([np.sqrt(guesses), vectors])
 
-    def _scores(self, ids: np.ndarray, dense: np.ndarray, guesses: np.ndarray) -> np.ndarray:
-        scores: np.ndarray = dense @ self.dense[0]
+    def _scores(self, ids: np.ndarray, around: np.ndarray, guesses: np.ndarray) -> np.ndarray:
+        """The same as `_dense` times the weights, but a vector is multiplied once for each word."""
+        for_guesses, for_vectors = np.split(self.dense[0], [guesses.shape[1]])
+        scores = np.zeros((len(ids), len(self.labels)), np.float32)
         if guesses.size:
-            scores += self.bridge.scores(guesses)
+            scores += np.sqrt(guesses) @ for_guesses + self.bridge.scores(guesses)
+        # With 0 for the row of zeros, as `add_rows` skips it.
+        rows, index = np.unique(np.append(around, -1), return_inverse=True)
+        vectors, places = self.vectors.table[rows], index[:-1].astype(np.int32).reshape(around.shape)
+        for i, weights in enumerate(np.split(for_vectors, len(VECTOR_SCALES))):
+            chain.add_rows(scores, places[:, i : i + 1].copy(), vectors @ (weights * VECTOR_SCALES[i]))
         chain.add_rows(scores, ids, self.sparse[0])
         return scores
 
     def marginals(self, batch: Batch) -> np.ndarray:
         """[tokens, labels], given the tags that a person has already set."""
         ids, around, guesses = self._inputs(batch, grow=False)
-        scores = self._scores(ids, self._dense(around, guesses), guesses)
+        scores = self._scores(ids, around, guesses)
         if batch.allowed:
             scores[:, [tag not in batch.allowed for tag in self.labels]] -= 30
-        given = batch.value("pos")
+        given = batch.chosen.get("pos", strings([]))
         for token in np.flatnonzero(given != ""):
             if given[token] in self.labels:
                 scores[token, self.labels[given[token]]] += 30
@@ -153,7 +160,7 @@ class OnlineTagger(Model):
         dense = self._dense(around, guesses)
         offsets = np.cumsum([0, *(len(example[0]) for example in examples)])
         ids *= random.random(ids.shape, np.float32) > dropout
-        scores = self._scores(ids, dense, guesses)
+        scores = self._scores(ids, around, guesses)
         by_token, by_pair = chain.gradients(scores, offsets, self.transitions[0], labels)
         chain.descend(self.sparse[0], self.sparse[1], ids, by_token, self.rates)
         for (weights, squares), slope, rate in (

@@ -104,7 +104,9 @@ class Editing(RuleBasedStateMachine):
 
 
 def test_any_edits_undone_in_reverse_restore_the_same_export():
-    run_state_machine_as_test(Editing, settings=settings(max_examples=25, phases=[Phase.generate], stateful_step_count=12))
+    run_state_machine_as_test(
+        Editing, settings=settings(max_examples=25, phases=[Phase.generate], stateful_step_count=12)
+    )
 
 
 def test_split_is_not_undone_while_its_parts_are_annotated(lead):
