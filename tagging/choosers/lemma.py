@@ -66,12 +66,11 @@ def _derive(memory: Memory, base: str, tag: str) -> Counts:
     for key in _ending_keys(base, tag):
         if left < 0.02:
             break
-        if scripts := memory[key]:
-            total = sum(scripts.values()) + len(scripts)
-            for script in top(scripts, 2 * SCRIPTS):
-                if lemma := apply_script(script, base):
-                    made[lemma] = made.get(lemma, 0) + left * scripts[script] / total
-            left *= len(scripts) / total
+        scripts, rest = memory.leading(key, 2 * SCRIPTS, 1)
+        for script, share in scripts.items():
+            if lemma := apply_script(script, base):
+                made[lemma] = made.get(lemma, 0) + left * share
+        left *= rest
     return made
 
 
@@ -95,7 +94,9 @@ class Lemmatizer(Chooser):
         shares = [memory.shares(key) for memory, tag in sources for key in _keys(word, tag)]
         values = [value for found in shares for value in top(found, PER_KEY)]
         made: Counts = {}
-        if is_word(base) and max(shares[0].values(), default=0) < 0.9:
+        # By the form in the project, or by the norm in a starter that keeps its conventions.
+        remembered = [*shares[0].values(), *(shares[5].values() if self.trust == 1 else ())]
+        if is_word(base) and max(remembered, default=0) < 0.9:
             for memory, tag in sources:
                 derived = _derive(memory, base, tag)
                 capital = top(memory[f"c{tag}"], 1) == ["yes"]

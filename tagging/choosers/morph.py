@@ -36,11 +36,10 @@ def _blend(memory: Memory, keys: list[str]) -> Counts:
     blend: Counts = {}
     left = 1.0
     for key in reversed(keys):
-        if counts := memory[key]:
-            total = sum(counts.values()) + 1.5 * len(counts)
-            for value in top(counts, WIDEST_LEVEL) if len(counts) > WIDEST_LEVEL else counts:
-                blend[value] = blend.get(value, 0) + left * counts[value] / total
-            left *= 1.5 * len(counts) / total
+        shares, rest = memory.leading(key, WIDEST_LEVEL, 1.5)
+        for value, share in shares.items():
+            blend[value] = blend.get(value, 0) + left * share
+        left *= rest
     return blend
 
 
