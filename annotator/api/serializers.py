@@ -117,7 +117,7 @@ class SaveSerializer(s.Serializer):
 
 class HitSerializer(s.Serializer):
     token, sentence, document = _id(), _id(), _id()
-    left, form, right = s.CharField(), s.CharField(), s.CharField()
+    left, form, right, url = s.CharField(), s.CharField(), s.CharField(), s.CharField()
     values = s.DictField(help_text="By layer, the value and its state.")
 
 

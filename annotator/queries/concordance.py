@@ -1,8 +1,10 @@
 """Hits in their context: sorted, counted and set out."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
+from django.urls import reverse
 
 from annotator.live.corpus import Corpus
 from annotator.live.survey import corpus_of
@@ -27,6 +29,7 @@ class Hit:
     right: str
     # By layer: the value, and its state.
     values: dict[str, tuple[str, str]]
+    url: str
 
 
 def state_at(corpus: Corpus, layer: str, row: int) -> tuple[str, str]:
@@ -39,7 +42,13 @@ def state_at(corpus: Corpus, layer: str, row: int) -> tuple[str, str]:
     ] >= DOUBTFUL else "doubtful"
 
 
-def hit_at(corpus: Corpus, layers: list[str], row: int) -> Hit:
+@lru_cache(64)
+def _sentences_url(project_id: int) -> str:
+    """Reversing it for each hit would take longer than the search."""
+    return reverse("sentence", args=[project_id, 0]).removesuffix("0/")
+
+
+def hit_at(corpus: Corpus, project: Project, row: int) -> Hit:
     sentence = corpus.sentence_of[row]
     document = corpus.sentences["document"][sentence]
     low, high = max(0, row - CONTEXT), row + CONTEXT + 1
@@ -48,22 +57,16 @@ def hit_at(corpus: Corpus, layers: list[str], row: int) -> Hit:
     left, right = (
         running([form for form in side if form]) for side in (forms[: row - low], forms[row - low + 1 :])
     )
-    values = {layer: state_at(corpus, layer, row) for layer in layers}
-    return Hit(
-        int(corpus.tokens["id"][row]),
-        int(corpus.sentences["id"][sentence]),
-        int(document),
-        left,
-        forms[row - low],
-        right,
-        values,
-    )
+    values = {layer: state_at(corpus, layer, row) for layer in project.layers}
+    token, sentence_id = int(corpus.tokens["id"][row]), int(corpus.sentences["id"][sentence])
+    url = f"{_sentences_url(project.pk)}{sentence_id}/?token={token}"
+    return Hit(token, sentence_id, int(document), left, forms[row - low], right, values, url)
 
 
 def hits_for_tokens(project: Project, token_ids: list[int]) -> dict[int, Hit]:
     corpus = corpus_of(project)
     rows = corpus.find_tokens(token_ids)
-    return {(hit := hit_at(corpus, project.layers, row)).token: hit for row in rows[rows >= 0].tolist()}
+    return {(hit := hit_at(corpus, project, row)).token: hit for row in rows[rows >= 0].tolist()}
 
 
 class Concordance:
@@ -107,7 +110,7 @@ class Concordance:
         return len(self.rows)
 
     def __getitem__(self, span: slice) -> list[Hit]:
-        return [hit_at(self.corpus, self.project.layers, row) for row in self.rows[span].tolist()]
+        return [hit_at(self.corpus, self.project, row) for row in self.rows[span].tolist()]
 
     def token_ids(self) -> list[int]:
         return list(self.corpus.tokens["id"][self.rows].tolist())

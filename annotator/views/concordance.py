@@ -25,7 +25,7 @@ def search(request: MemberRequest) -> HttpResponse:
         try:
             hits = form.concordance()
             context |= {
-                "page": page_of(request, hits),
+                "page": page_of(request, hits, 40),
                 "layer": hits.layer,
                 "counts": hits.counts(hits.layer),
                 "spellings": hits.counts("form"),
