@@ -39,6 +39,9 @@ HANDLERS = {
 # Of these, each project runs one at a time.
 EXCLUSIVE = (Job.Kind.RETRAIN, Job.Kind.CHALLENGE)
 
+# The jobs that this process runs. Their worker is alive, however late a lease is renewed.
+_running_here: set[int] = set()
+
 logger = logging.getLogger(__name__)
 
 
@@ -63,7 +66,7 @@ class Run:
         self.job.progress = self.job.progress if done is None else done
         if time.monotonic() - self._reported >= REPORT_SECONDS:
             self._reported = time.monotonic()
-            if not self.row.update(progress=self.job.progress):
+            if not self.row.update(progress=self.job.progress, due=timezone.now() + LEASE):
                 raise StoppedError
             if (
                 self.job.kind == Job.Kind.CHALLENGE
@@ -109,9 +112,11 @@ def _leased(task: Run) -> Iterator[None]:
         connection.close()
 
     threading.Thread(target=renew, daemon=True).start()
+    _running_here.add(task.job.pk)
     try:
         yield
     finally:
+        _running_here.discard(task.job.pk)
         over.set()
 
 
@@ -142,9 +147,9 @@ def run(job_id: int) -> None:
 def overdue() -> list[int]:
     """The jobs that should be running now, after those of dead workers have been put back."""
     now = timezone.now()
-    for job in Job.objects.filter(state=Job.State.RUNNING, due__lt=now):
+    for job in Job.objects.filter(state=Job.State.RUNNING, due__lt=now).exclude(pk__in=_running_here.copy()):
         if job.attempts < MAX_ATTEMPTS:
-            Run(job).row.update(state=Job.State.WAITING)
+            Run(job).row.filter(due__lt=now).update(state=Job.State.WAITING)
         else:
             Run(job).row.update(
                 state=Job.State.FAILED, error=_("The worker stopped three times during this job.")

@@ -113,15 +113,14 @@ def _fill(row: Document, document: plain.Document, choices: ImportChoices, mark:
     """Yields the number of tokens after each batch."""
     done = 0
     for batch in _batches(sentences_to_import(document)):
+        # Rows are made between the transactions, which leaves gaps for the annotators' saves.
+        rows = [(row.pk, done + i, len(s), 0, "", 0, json.dumps(s.source)) for i, s in enumerate(batch)]
         with transaction.atomic():
-            rows = [(row.pk, done + i, len(s), 0, "", 0, json.dumps(s.source)) for i, s in enumerate(batch)]
             bulk_sql.insert(Sentence, SENTENCE_COLUMNS, rows)
-            ids = row.sentences.filter(position__gte=done).order_by("position").values_list("pk", flat=True)
-            tokens = [
-                token
-                for pk, s in zip(ids, batch, strict=True)
-                for token in _token_rows(row.pk, pk, s, choices, mark)
-            ]
+        ids = row.sentences.filter(position__gte=done).order_by("position").values_list("pk", flat=True)
+        pairs = zip(ids, batch, strict=True)
+        tokens = [token for pk, s in pairs for token in _token_rows(row.pk, pk, s, choices, mark)]
+        with transaction.atomic():
             bulk_sql.insert(Token, TOKEN_COLUMNS, tokens)
         done += len(batch)
         yield len(tokens)
