@@ -15,6 +15,10 @@ def confidence_column(layer: str) -> str:
     return f"{layer}_conf"
 
 
+# Each layer, followed by its confidence.
+ANNOTATION_COLUMNS = tuple(name for layer in LAYERS for name in (layer, confidence_column(layer)))
+
+
 @dataclass(slots=True)
 class Sentence:
     """Forms, and columns of the same length in which "" stands for no value.
@@ -90,12 +94,16 @@ class Document:
     def column_names(self) -> list[str]:
         """The columns that a table shows: the layers first, each before its confidence."""
         names = dict.fromkeys(name for s in self.sentences for name in s.columns)
-        first = [n for layer in LAYERS for n in (layer, confidence_column(layer)) if n in names]
+        first = [name for name in ANNOTATION_COLUMNS if name in names]
         return first + [name for name in names if name not in first and name[0] != "\t"]
 
+    @property
+    def layer_columns(self) -> list[str]:
+        """The layers that have a column, even an empty one."""
+        return [name for name in self.column_names if name in LAYERS]
+
     def note_lost_columns(self, format_title: str) -> None:
-        carried = [*LAYERS, *map(confidence_column, LAYERS)]
-        if lost := [name for name in self.column_names if name not in carried]:
+        if lost := [name for name in self.column_names if name not in ANNOTATION_COLUMNS]:
             self.notes.append(f"{format_title} has no place for these columns: {', '.join(lost)}.")
 
     @property

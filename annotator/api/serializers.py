@@ -8,6 +8,7 @@ from annotator.forms.editor import MAX_ID
 from annotator.forms.projects import LANGUAGE_CODE, METHODS, STARTERS
 from annotator.jobs.access import STARTABLE
 from annotator.models import Change, Document, Job, ModelVersion, Project, Tag
+from annotator.models.projects import SETTINGS
 from tagging import tagsets
 from tagging.document import LAYERS
 from tagging.formats import FORMATS, WRITABLE
@@ -32,19 +33,7 @@ class ProjectSerializer(s.ModelSerializer):
 
     class Meta:
         model = Project
-        fields = (
-            "id",
-            "name",
-            "language",
-            "layers",
-            "tagset",
-            "starter",
-            "method",
-            "sweep_precision",
-            "double_share",
-            "guidelines",
-            "credits",
-        )
+        fields = ("id", *SETTINGS)
         read_only_fields = ("tagset",)
 
 

@@ -18,6 +18,19 @@ LAYER_NAMES = {
     "lemma": _("lemma"),
     "morph": _("morph"),
 }
+# The fields of a project that its lead chooses.
+SETTINGS = (
+    "name",
+    "language",
+    "layers",
+    "tagset",
+    "starter",
+    "method",
+    "sweep_precision",
+    "double_share",
+    "guidelines",
+    "credits",
+)
 
 
 class Role(models.IntegerChoices):

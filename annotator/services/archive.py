@@ -27,6 +27,7 @@ from annotator.models import (
     Token,
 )
 from annotator.models.history import author_of, how_of, mark_of
+from annotator.models.projects import SETTINGS
 from annotator.services import fields, tables
 from annotator.services.recording import void_models
 from annotator.services.tables import MANIFEST, Row
@@ -37,18 +38,6 @@ from tagging.formats.limits import opened_zip
 
 FORMAT_VERSION = 1
 MAX_UNPACKED_BYTES = 4_000_000_000
-SETTINGS = (
-    "name",
-    "language",
-    "layers",
-    "tagset",
-    "starter",
-    "method",
-    "sweep_precision",
-    "double_share",
-    "guidelines",
-    "credits",
-)
 # In an order in which each table refers only to those before it, with its way to the project.
 TABLES: dict[type[models.Model], str] = {
     Tag: "project",

@@ -18,7 +18,7 @@ from annotator.models import Document, Job, Membership, Project, Token
 from tagging import document as plain
 from tagging import formats
 from tagging.batch import opening
-from tagging.document import LAYERS, LINE, PAGE, confidence_column
+from tagging.document import ANNOTATION_COLUMNS, LAYERS, LINE, PAGE, confidence_column
 from tagging.errors import InputError
 from tagging.formats.bundle import merged
 
@@ -48,8 +48,7 @@ def load_document(project: Project, document: Document) -> plain.Document:
     columns = {
         k: column for k, column in zip(LAYERS, values, strict=True) if k in project.layers or any(column)
     }
-    marks = {*LAYERS, *map(confidence_column, LAYERS)}
-    columns |= {name: [""] * len(forms) for name in document.columns if name not in marks}
+    columns |= {name: [""] * len(forms) for name in document.columns if name not in ANNOTATION_COLUMNS}
     for i, extra in enumerate(json.loads(f"[{','.join(kept)}]")):
         for name, value in extra.items():
             if name not in columns:

@@ -16,7 +16,7 @@ from annotator.services.answers import cleaned
 from annotator.services.recording import recording
 from annotator.services.text_edits import LONGEST_SENTENCE
 from tagging import document as plain
-from tagging.document import LAYERS, confidence_column
+from tagging.document import ANNOTATION_COLUMNS, LAYERS
 from tagging.sentences import workable
 
 # A transaction of this many tokens keeps a save waiting for some 30 ms.
@@ -62,8 +62,7 @@ def separate(
     gold = {
         layer: sentence.gold(layer) for layer in LAYERS if layer in sentence.columns and not choices.guesses
     }
-    known = {*LAYERS, *map(confidence_column, LAYERS)}
-    others = {name: values for name, values in sentence.columns.items() if name not in known}
+    others = {name: values for name, values in sentence.columns.items() if name not in ANNOTATION_COLUMNS}
     for layer in sentence.columns.keys() & LAYERS:
         if gold.get(layer) != sentence.columns[layer]:
             pairs = zip(sentence.columns[layer], gold.get(layer, repeat("")), strict=False)

@@ -141,7 +141,7 @@ def _blocks(document: Document, tag_field: int, layers: set[str]) -> str:
 
 
 def write(document: Document) -> bytes:
-    layers = {name for name in document.column_names if name in LAYERS}
+    layers = set(document.layer_columns)
     rows = [row.split("\t") for s in document.sentences for row in s.columns.get(ROW, ()) if row]
     tags = {tag for s in document.sentences for tag in s.column("pos")} - {""}
     tag_field = UPOS if tags <= tagsets.definitions("upos").keys() else XPOS

@@ -147,7 +147,7 @@ def _skeleton(document: Document) -> tuple[Element, dict[str, Token]]:
 
 
 def write(document: Document) -> bytes:
-    names = [name for name in document.column_names if name in LAYERS]
+    names = document.layer_columns
     if kept := has_source(document, "cora"):
         root, tokens = parse(document.source, document.options), values_by_anchor(document)
     else:

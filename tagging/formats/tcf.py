@@ -122,7 +122,6 @@ def write(document: Document) -> bytes:
     else:
         root, tokens = _skeleton(document)
         document.note_lost_columns("TCF")
-    for layer in LAYERS:
-        if layer in document.column_names:
-            _annotate(_corpus(root), layer, tokens)
+    for layer in document.layer_columns:
+        _annotate(_corpus(root), layer, tokens)
     return serialize(root, indent=not kept)

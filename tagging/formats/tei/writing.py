@@ -73,7 +73,7 @@ def _element_name(token: Token) -> str:
 class _Splicer:
     def __init__(self, edition: Edition, document: Document) -> None:
         self.edition, self.notes = edition, document.notes
-        self.layers = [name for name in document.column_names if name in LAYERS]
+        self.layers = document.layer_columns
         self.starts = [piece[0] for piece in edition.flow.pieces]
         # Parts of words that only the other reading has, by where they start.
         silent = [n for n in edition.nodes if n.name in MAY_BE_WITHIN and 0 < n.low == n.high]
@@ -182,7 +182,7 @@ def _annotated_source(document: Document) -> bytes:
 
 
 def _new_file(document: Document) -> bytes:
-    layers = [name for name in document.column_names if name in LAYERS]
+    layers = document.layer_columns
     document.note_lost_columns("TEI")
     parts, place = [HEAD], {PAGE: "", LINE: ""}
     for sentence in document.sentences:
