@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from django.db import connection, models
@@ -19,24 +19,23 @@ def chunks(items: Iterable[T], size: int = CHUNK) -> Iterator[list[T]]:
         yield chunk
 
 
-def _run(sql: str, rows: Sequence[Sequence[Any]]) -> None:
-    if rows:
-        with connection.cursor() as cursor:
-            cursor.executemany(sql, rows)
-
-
 def insert(model: type[models.Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
     """Values go in as they are, so JSON has to be text already."""
     quote = connection.ops.quote_name
-    names, places = ", ".join(map(quote, columns)), ", ".join(["%s"] * len(columns))
-    _run(f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES ({places})", rows)
+    start = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, columns))}) VALUES "
+    places = f"({','.join(['%s'] * len(columns))})"
+    with connection.cursor() as cursor:
+        # Not executemany: it gives the interpreter away after each row, with the database still locked.
+        for chunk in chunks(rows, CHUNK // len(columns)):
+            cursor.execute(start + ",".join([places] * len(chunk)), list(chain.from_iterable(chunk)))
 
 
 def update(model: type[models.Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
     """Each row has the new values and then the id."""
     quote = connection.ops.quote_name
     settings = ", ".join(f"{quote(column)} = %s" for column in columns)
-    _run(f"UPDATE {quote(model._meta.db_table)} SET {settings} WHERE id = %s", rows)
+    with connection.cursor() as cursor:
+        cursor.executemany(f"UPDATE {quote(model._meta.db_table)} SET {settings} WHERE id = %s", rows)
 
 
 def raw_rows(query: "models.QuerySet[Any, Any]") -> Iterator[list[tuple[Any, ...]]]:

@@ -15,6 +15,8 @@ def configure() -> None:
         os.environ.setdefault(name, "1")
     # Texts and models are millions of small objects with no cycles. Searching them often is waste.
     gc.set_threshold(50_000, 20, 20)
+    # After each query a thread waits this long for the interpreter, if a model has it. A save has twenty.
+    sys.setswitchinterval(0.0005)
 
 
 def main() -> None:

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from annotator.bulk_sql import prepared
 from annotator.live.corpus import Corpus
-from annotator.live.survey import corpus_of
+from annotator.live.survey import CHANGES_SINCE, corpus_of
 from annotator.models import (
     Annotation,
     Assignment,
@@ -101,32 +101,27 @@ def _priority(member: Membership, corpus: Corpus, queue: str, after: int | None)
 
 def take(*, member: Membership, queue: str, after: int | None = None, count: int = 1) -> list[int]:
     """The ids of the next sentences. Read goes on behind the sentence `after`."""
-    corpus_of(member.project)  # Loading a new survey must not hold up the others' saves.
+    project = member.project
+    if not len(corpus := corpus_of(project)):
+        return []
+    seen = corpus.change_id
+    priority, masks = _priority(member, corpus, queue, after), _open_to(member, corpus, queue)
+    # Saves wait for this lock, so all that can be is worked out before it.
     with transaction.atomic():
-        lock(member.project)
-        # Under the lock, so that a sentence saved a moment ago is not handed out again.
-        if not len(corpus := corpus_of(member.project)):
-            return []
-        priority, now = _priority(member, corpus, queue, after), timezone.now()
-        free = np.ones(len(priority), bool)
-        claims = CLAIMS(member.project.pk)
-        _without(
-            corpus,
-            free,
-            [pk for user, until, ids in claims if user != member.user_id and until > now for pk in ids],
-        )
-        rows = next(
-            (r for mask in _open_to(member, corpus, queue) if len(r := np.flatnonzero(mask & free))),
-            np.zeros(0, int),
-        )
+        lock(project)
+        free, now = np.ones(len(priority), bool), timezone.now()
+        taken = [ids for user, until, ids in CLAIMS(project.pk) if user != member.user_id and until > now]
+        just_saved = [ids for *_, ids in CHANGES_SINCE(project.pk, seen)]
+        _without(corpus, free, [pk for ids in taken + just_saved for pk in ids])
+        rows = next((r for mask in masks if len(r := np.flatnonzero(mask & free))), np.zeros(0, int))
         best = (
             rows[[priority[rows].argmax()]]
             if count == 1 and len(rows)
             else rows[np.argsort(-priority[rows], kind="stable")[:count]]
         )
         ids = corpus.sentences["id"][best].tolist()
-        if not member.project.claims.filter(user=member.user).update(sentences=ids, until=now + CLAIM):
-            Claim.objects.create(project=member.project, user=member.user, sentences=ids, until=now + CLAIM)
+        if not project.claims.filter(user=member.user).update(sentences=ids, until=now + CLAIM):
+            Claim.objects.create(project=project, user=member.user, sentences=ids, until=now + CLAIM)
     return list(ids)
 
 

@@ -23,7 +23,8 @@ from tagging.errors import InputError
 from tagging.formats.limits import MAX_FILE_BYTES
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
-THREADS = 8
+# Enough that a save finds one free while a whole seminar waits for suggestions.
+THREADS = 32
 RESTART_SECONDS = 2
 
 
