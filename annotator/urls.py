@@ -51,6 +51,7 @@ in_project = [
     path("queues/<slug:queue>/", editor.next_in_queue, name="queue"),
     path("sentences/<id:sentence_id>/", editor.show, name="sentence"),
     path("sentences/<id:sentence_id>/confirm/", editor.confirm, name="confirm"),
+    path("sentences/<id:sentence_id>/ahead/", editor.look_ahead, name="ahead"),
     path("sentences/<id:sentence_id>/refresh/", editor.refresh, name="refresh"),
     path("sentences/<id:sentence_id>/text/", editor.edit_text, name="edit-text"),
     path("sentences/<id:sentence_id>/skip/", editor.skip, name="skip"),

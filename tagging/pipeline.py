@@ -1,6 +1,6 @@
 """All layers together: fit, learn, suggest, save, load. Editor and commands share this object."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
@@ -21,6 +21,7 @@ RESTS_ON = {"morph": ("pos",), "lemma": ("pos", "norm")}
 LONGEST_GOLD, LONGEST = 60, 200
 MAX_RAW_TOKENS = 200_000
 BATCH_TOKENS, BATCH_TOKENS_WITH_STARTER = 250_000, 3000
+READERS = 2
 # Gold is taken in at these shares. Each part is first suggested blind, which calibrates the
 # confidence and shows the upper layers the mistakes that they will have to live with.
 STAGES = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 3 / 4, 1)
@@ -148,7 +149,7 @@ class Pipeline:
                 start, size = end, 0
 
     def _read_ahead(self, groups: list[Sequence[Sentence]]) -> Iterator[Batch]:
-        """torch needs no interpreter, so the starter reads the next batch while this one is ranked."""
+        """torch needs no interpreter, so the starter reads the next batches while this one is ranked."""
 
         def read(group: Sequence[Sentence]) -> Batch:
             self._read(batch := Batch(group), [_as_corrected(sentence) for sentence in group])
@@ -157,12 +158,13 @@ class Pipeline:
         if len(groups) < 2 or not self.heads:
             yield from map(read, groups)
             return
-        with ThreadPoolExecutor(1) as reader:
-            coming = reader.submit(read, groups[0])
-            for group in groups[1:]:
-                batch, coming = coming.result(), reader.submit(read, group)
+        with ThreadPoolExecutor(READERS) as readers:
+            coming = deque(readers.submit(read, group) for group in groups[:READERS])
+            for group in groups[READERS:]:
+                batch = coming.popleft().result()
+                coming.append(readers.submit(read, group))
                 yield batch
-            yield coming.result()
+            yield from (future.result() for future in coming)
 
     def suggest(
         self, sentences: Sequence[Sentence], depth: int = 1, progress: Progress = _silent
@@ -186,6 +188,13 @@ class Pipeline:
             done += len(group)
             progress(done / len(parts))
         return result
+
+    def anticipate(self, sentence: Sentence) -> None:
+        """Fills the caches for a sentence that is about to be suggested. It changes no result."""
+        for piece in pieces([sentence], LONGEST)[:1]:
+            self._read(batch := Batch([piece]), [_as_corrected(piece)])
+            if "norm" in self.models:
+                self.models["norm"].preview(batch)
 
     def complete(self, sentences: Sequence[Sentence], progress: Progress = _silent) -> None:
         """Fill every value that no person has set, marking each with its confidence."""

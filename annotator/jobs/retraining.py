@@ -11,7 +11,7 @@ from annotator.jobs import scheduling
 from annotator.jobs.running import Run
 from annotator.live import survey
 from annotator.live.corpus import Corpus
-from annotator.live.model import current_version
+from annotator.live.model import catch_up, current_version
 from annotator.live.setup import setup_of
 from annotator.models import Job, ModelVersion, Project
 from tagging import boundaries, queues
@@ -23,6 +23,7 @@ from tagging.pipeline import MAX_RAW_TOKENS, Pipeline
 RESURVEYED_TOKENS = 150_000
 SLICE_TOKENS = 50_000
 KEPT_FILES, KEPT_VERSIONS = 8, 60
+CATCH_UP_ROUNDS = 4
 MIN_CHALLENGE_TOKENS = 500
 WARM_START = "warm-start"
 
@@ -41,13 +42,17 @@ def train(
     project, setup = task.project, prepared_setup(task, method)
     gold = corpus.gold(project.layers)[1]
     pipeline = Pipeline(setup).fit(gold, corpus.raw(MAX_RAW_TOKENS), progress)
+    # What was saved meanwhile is learned here, or an annotator would wait while the web process does it.
+    last_change = corpus.change_id
+    for _ in range(CATCH_UP_ROUNDS):
+        last_change = catch_up(project, pipeline, last_change)
     name = media.store(project, f"model-{task.job.pk}-{task.job.attempts}-{setup.method}", pipeline.save())
     with transaction.atomic():
         project.versions.create(
             generation=project.generation,
             method=setup.method,
             verdict=verdict,
-            change_id=corpus.change_id,
+            change_id=last_change,
             gold_tokens=sum(map(len, gold)),
             scores=pipeline.accuracies(),
             file=name,

@@ -13,7 +13,7 @@ T = TypeVar("T")
 @dataclass
 class Slot(Generic[T]):
     value: T | None = None
-    lock: threading.RLock = field(default_factory=threading.RLock)
+    lock: threading.Lock = field(default_factory=threading.Lock)
 
 
 class Cache(Generic[T]):
@@ -32,6 +32,10 @@ class Cache(Generic[T]):
                 self._slots.popitem(last=False)
         with slot.lock:
             yield slot
+
+    def is_busy(self, key: Hashable) -> bool:
+        slot = self._slots.get(key)
+        return bool(slot and slot.lock.locked())
 
     def __contains__(self, key: Hashable) -> bool:
         return key in self._slots

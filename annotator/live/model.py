@@ -15,6 +15,7 @@ from annotator.jobs import scheduling
 from annotator.live.cache import Cache
 from annotator.live.setup import setup_of
 from annotator.models import Change, ModelVersion, Project
+from annotator.models.history import undone_among
 from tagging.document import Sentence
 from tagging.errors import InputError
 from tagging.pipeline import Pipeline
@@ -38,7 +39,7 @@ LATEST_CHANGES = prepared(
     lambda project, last: (
         Change.objects.filter(project=project, pk__gt=last)
         .order_by("-pk")
-        .values_list("pk", "undoes", "undone_by", "lessons")[:MAX_REPLAYED]
+        .values_list("pk", "undoes", "lessons")[:MAX_REPLAYED]
     )
 )
 CURRENT = prepared(
@@ -81,9 +82,17 @@ def _load(project: Project) -> Live:
     return Live(pipeline, origin, base, base)
 
 
-def _news(project: Project, live: Live) -> list[tuple[Any, ...]]:
-    """Each change since: its id, what it undoes, what has undone it, and its lessons."""
-    return LATEST_CHANGES(project.pk, live.last_change)[::-1]
+def catch_up(project: Project, pipeline: Pipeline, last_change: int) -> int:
+    """Teaches the changes since `last_change`, and returns the id of the last of them."""
+    return _teach(pipeline, LATEST_CHANGES(project.pk, last_change)) or last_change
+
+
+def _teach(pipeline: Pipeline, news: list[tuple[Any, ...]]) -> int:
+    undone = undone_among(change[:2] for change in news)
+    for pk, _, lessons in reversed(news):
+        for lesson in [] if pk in undone else lessons:
+            pipeline.learn(Sentence(lesson.pop("form"), lesson))
+    return news[0][0] if news else 0
 
 
 @contextmanager
@@ -94,14 +103,12 @@ def model_of(project: Project) -> Iterator[Pipeline]:
         slot.value = None  # Should learning fail half-way, the next request starts afresh.
         if live is None or live.origin != _origin(project):
             live = _load(project)
-        news = [] if live.origin[2] else _news(project, live)
+        news = [] if live.origin[2] else LATEST_CHANGES(project.pk, live.last_change)
         # A lesson cannot be taken back, but the snapshot can be taught again without it.
-        if any(live.base_change < (undoes or 0) <= live.last_change for _, undoes, _, _ in news):
+        if any(live.base_change < (undoes or 0) <= live.last_change for _, undoes, _ in news):
             live = _load(project)
-            news = _news(project, live)
-        for live.last_change, _, undone_by, lessons in news:
-            for lesson in [] if undone_by else lessons:
-                live.pipeline.learn(Sentence(lesson.pop("form"), lesson))
+            news = LATEST_CHANGES(project.pk, live.last_change)
+        live.last_change = _teach(live.pipeline, news) or live.last_change
         slot.value = live
         yield live.pipeline
 

@@ -1,6 +1,7 @@
 """Keeps this process's corpus up to date: from the worker's survey file, then from the log."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import numpy as np
@@ -117,7 +118,8 @@ def _caught_up(project: Project, corpus: Corpus) -> Corpus:
     return corpus
 
 
-def corpus_of(project: Project) -> Corpus:
+@contextmanager
+def _current(project: Project) -> Iterator[Corpus]:
     file = media.path(project, FILE)
     with CORPORA.locked(project.key) as slot:
         stamp, corpus = slot.value or (0, None)
@@ -127,13 +129,18 @@ def corpus_of(project: Project) -> Corpus:
                 corpus = Corpus.load(file.read_bytes())
         corpus = _caught_up(project, _from_database(project) if corpus is None else corpus)
         slot.value = stamp, corpus
+        yield corpus
+
+
+def corpus_of(project: Project) -> Corpus:
+    with _current(project) as corpus:
         return corpus
 
 
 def private_corpus(project: Project) -> Corpus:
     """A copy that later saves leave alone."""
-    with CORPORA.locked(project.key):
-        return corpus_of(project).copy()
+    with _current(project) as corpus:
+        return corpus.copy()
 
 
 def publish(project: Project, corpus: Corpus) -> None:

@@ -1,5 +1,7 @@
 """The log of everything that people did. History, undo, statistics and learning all read it."""
 
+from collections.abc import Iterable
+
 from django.contrib.auth.models import User
 from django.db import models
 from django.utils import timezone
@@ -36,6 +38,15 @@ def how_of(mark: str) -> str:
 
 def author_of(mark: str) -> int:
     return int(mark.partition(":")[2] or 0)
+
+
+def undone_among(changes: Iterable[tuple[int, int | None]]) -> set[int]:
+    """Each is an id and what it undoes, the latest first. A change whose undoing was undone stands again."""
+    undone: set[int] = set()
+    for pk, undoes in changes:
+        if undoes and pk not in undone:
+            undone.add(undoes)
+    return undone
 
 
 class Change(models.Model):

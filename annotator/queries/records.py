@@ -9,7 +9,7 @@ from annotator.bulk_sql import raw_rows
 from annotator.live.cache import Cache
 from annotator.live.vocabulary import Vocabulary
 from annotator.models import Edit, Project
-from annotator.models.history import author_of
+from annotator.models.history import author_of, undone_among
 
 SOURCES = {
     "change": "change",
@@ -48,12 +48,7 @@ RECORDS: Cache[Records] = Cache(12)
 
 
 def undone_changes(project: Project) -> set[int]:
-    """A change whose undoing was undone stands again."""
-    undone: set[int] = set()
-    for pk, undoes in project.changes.exclude(undoes=None).order_by("-pk").values_list("pk", "undoes"):
-        if pk not in undone:
-            undone.add(undoes)
-    return undone
+    return undone_among(project.changes.exclude(undoes=None).order_by("-pk").values_list("pk", "undoes"))
 
 
 def records_of(project: Project, layer: str) -> Records:

@@ -1,10 +1,10 @@
 """The live model's suggestions for stored tokens."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from annotator.live.model import model_of
+from annotator.live.model import MODELS, model_of
 from annotator.live.setup import active_tags
 from annotator.models import Project, Token
 from annotator.services.importing import guess_column
@@ -36,6 +36,26 @@ def _with_guess(candidates: list[tuple[str, float]], guess: str) -> list[tuple[s
     return candidates if guess in dict(candidates) else [*candidates[: CANDIDATES - 1], (guess, 0.0)]
 
 
+def _sentences(project: Project, tokens: Iterable[Token], given: Mapping[Cell, str]) -> list[Sentence]:
+    sentences = []
+    for _, group in groupby(tokens, lambda token: token.sentence_id):
+        own = list(group)
+        columns = {layer: [given.get((t.pk, layer), t.value(layer)) for t in own] for layer in project.layers}
+        sentences.append(
+            Sentence([t.form for t in own], {k: values for k, values in columns.items() if any(values)})
+        )
+    return sentences
+
+
+def anticipate(project: Project, tokens: Iterable[Token]) -> None:
+    """Spares a later `suggest` most of its work, unless the model has better things to do."""
+    if not MODELS.is_busy(project.key):
+        sentences = _sentences(project, tokens, {})
+        with model_of(project) as pipeline:
+            for sentence in sentences:
+                pipeline.anticipate(sentence)
+
+
 def suggest(
     project: Project,
     tokens: Sequence[Token],
@@ -45,17 +65,10 @@ def suggest(
 ) -> dict[Cell, Offer]:
     """Gold, and the values `given` on top of it, inform the suggestions for the rest."""
     given, tags = given or {}, active_tags(project) if tags is None else tags
-    sentences = []
-    for _, group in groupby(tokens, lambda token: token.sentence_id):
-        own = list(group)
-        columns = {layer: [given.get((t.pk, layer), t.value(layer)) for t in own] for layer in project.layers}
-        sentences.append(
-            Sentence([t.form for t in own], {k: values for k, values in columns.items() if any(values)})
-        )
     offers = {}
     with model_of(project) as pipeline:
         pipeline.allow(tags)
-        for layer, ranking in pipeline.suggest(sentences, CANDIDATES).items():
+        for layer, ranking in pipeline.suggest(_sentences(project, tokens, given), CANDIDATES).items():
             for i, token in enumerate(tokens):
                 usable = [(v, round(p, 4)) for v, p in ranking.candidates(i) if layer != "pos" or v in tags]
                 candidates = [

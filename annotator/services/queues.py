@@ -1,6 +1,8 @@
 """Which sentence comes next, and keeping it from the others meanwhile."""
 
+from collections.abc import Sequence
 from datetime import timedelta
+from itertools import chain
 
 import numpy as np
 from django.db import transaction
@@ -43,7 +45,7 @@ CLAIMS = prepared(
 
 def _assigned(corpus: Corpus, document: int, first_token: int | None, last_token: int | None) -> np.ndarray:
     within = corpus.sentences["document"] == document
-    if first_token and last_token:
+    if first_token and last_token and len(corpus):
         # If a token at the edge has been replaced, its neighbour by number stands in.
         finder = corpus.find_tokens
         places = np.searchsorted(finder.sorted, [first_token, last_token + 1]) - [0, 1]
@@ -99,30 +101,44 @@ def _priority(member: Membership, corpus: Corpus, queue: str, after: int | None)
     return np.roll(np.arange(count, 0, -1), corpus.find_sentences([after or 0])[0] + 1)
 
 
+class _Order:
+    """A queue as it stands for one person. It is worked out before the lock, for which saves wait."""
+
+    def __init__(self, member: Membership, queue: str, after: int | None) -> None:
+        self.member, self.corpus = member, corpus_of(member.project)
+        self.seen = self.corpus.change_id
+        self.priority = _priority(member, self.corpus, queue, after)
+        self.masks = _open_to(member, self.corpus, queue)
+
+    def first(self, count: int, but: Sequence[int] = ()) -> list[int]:
+        """Of the sentences that nobody else has claimed or has just saved."""
+        project_id, now = self.member.project_id, timezone.now()
+        gone = [ids for user, until, ids in CLAIMS(project_id) if user != self.member.user_id and until > now]
+        gone += [ids for *_, ids in CHANGES_SINCE(project_id, self.seen)]
+        free = np.ones(len(self.priority), bool)
+        _without(self.corpus, free, [*but, *chain.from_iterable(gone)])
+        rows = next((r for mask in self.masks if len(r := np.flatnonzero(mask & free))), np.zeros(0, int))
+        if count == 1 and len(rows):
+            best = rows[[self.priority[rows].argmax()]]
+        else:
+            best = rows[np.argsort(-self.priority[rows], kind="stable")[:count]]
+        return list(self.corpus.sentences["id"][best].tolist())
+
+
 def take(*, member: Membership, queue: str, after: int | None = None, count: int = 1) -> list[int]:
     """The ids of the next sentences. Read goes on behind the sentence `after`."""
-    project = member.project
-    if not len(corpus := corpus_of(project)):
-        return []
-    seen = corpus.change_id
-    priority, masks = _priority(member, corpus, queue, after), _open_to(member, corpus, queue)
-    # Saves wait for this lock, so all that can be is worked out before it.
+    project, order = member.project, _Order(member, queue, after)
     with transaction.atomic():
         lock(project)
-        free, now = np.ones(len(priority), bool), timezone.now()
-        taken = [ids for user, until, ids in CLAIMS(project.pk) if user != member.user_id and until > now]
-        just_saved = [ids for *_, ids in CHANGES_SINCE(project.pk, seen)]
-        _without(corpus, free, [pk for ids in taken + just_saved for pk in ids])
-        rows = next((r for mask in masks if len(r := np.flatnonzero(mask & free))), np.zeros(0, int))
-        best = (
-            rows[[priority[rows].argmax()]]
-            if count == 1 and len(rows)
-            else rows[np.argsort(-priority[rows], kind="stable")[:count]]
-        )
-        ids = corpus.sentences["id"][best].tolist()
-        if not project.claims.filter(user=member.user).update(sentences=ids, until=now + CLAIM):
-            Claim.objects.create(project=project, user=member.user, sentences=ids, until=now + CLAIM)
-    return list(ids)
+        ids, until = order.first(count), timezone.now() + CLAIM
+        if not project.claims.filter(user=member.user).update(sentences=ids, until=until):
+            Claim.objects.create(project=project, user=member.user, sentences=ids, until=until)
+    return ids
+
+
+def likely_next(member: Membership, queue: str, after: int) -> list[int]:
+    """What `take` would give once the sentence `after` is saved. Nothing is claimed."""
+    return _Order(member, queue, after).first(1, but=[after])
 
 
 def is_drawn(member: Membership, sentence_id: int) -> bool:

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from annotator.access import MemberRequest, member_with
 from annotator.forms.editor import AnswersForm, PlaceForm, SaveForm, TextEditForm
 from annotator.forms.rendering import valid
-from annotator.models import Edit, Queue, Role, Sentence
+from annotator.models import Edit, Queue, Role, Sentence, Token
 from annotator.queries import editor, suggestions
 from annotator.queries.search import quoted
 from annotator.queries.status import model_status
@@ -98,6 +98,15 @@ def next_in_queue(request: MemberRequest, queue: str) -> HttpResponse:
     return _render(
         request, _find(request, taken[0]) if taken else None, queue, offers=_offers(request, place["saved"])
     )
+
+
+@member_with(Role.ANNOTATOR)
+def look_ahead(request: MemberRequest, sentence_id: int) -> HttpResponse:
+    """While this sentence is being read, the model gets ready for the next."""
+    queue = valid(PlaceForm(request.GET))["queue"] or Queue.READ
+    ids = queues.likely_next(request.member, queue, sentence_id)
+    suggestions.anticipate(request.project, Token.objects.filter(sentence__in=ids))
+    return HttpResponse(status=204)
 
 
 @member_with(Role.VIEWER)

@@ -20,6 +20,18 @@ let sheet, current;
 let request = null;
 let addTags = false;
 let refreshes = 0;
+let ahead;
+
+// Again and again, as a retrained model may arrive while the sentence is open.
+function lookAhead(delay) {
+  clearTimeout(ahead);
+  if (!sheet || sheet.readOnly || sheet.blind) return;
+  ahead = setTimeout(() => {
+    const { url, queue } = sheet.form.dataset;
+    if (!request && !document.hidden) fetch(`${url}ahead/?queue=${queue}`, { headers: { "HX-Request": "true" } }).catch(() => {});
+    lookAhead(5000);
+  }, delay);
+}
 
 function focus(cell) {
   if (!cell) return;
@@ -35,6 +47,7 @@ function start(index) {
   current = undefined;
   addTags = false;
   panel.show();
+  lookAhead(80);
   if (!sheet) return;
   const clashes = sheet.cells.filter((cell) => cell.clashes);
   if (clashes.length && !byId("sheet").querySelector("[role=alert]")) {

@@ -15,7 +15,7 @@ class Cell {
     // An audit must not start from edits that were made with the suggestions in view.
     this.storeKey = sheet.blind ? `audit:${this.key}` : this.key;
     this.edit = sheet.readOnly ? null : recall(this.storeKey);
-    this.paint();
+    if (this.edit || sheet.readOnly) this.paint();
   }
 
   get form() {

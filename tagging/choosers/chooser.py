@@ -235,12 +235,14 @@ class Chooser(Model):
             "memory": self.memory.table,
             "totals": self.totals,
             "agreement": self.agreement,
+            "corrections": [[*key, value] for key, value in self.corrections.items()],
             "ranker": [self.ranker.dense, self.ranker.sparse],
         }
 
     def restore(self, state: State) -> None:
         self.memory, self.totals = Memory(state["memory"]), Counter(state["totals"])
         self.agreement = state["agreement"]
+        self.corrections = {(form, wrong): value for form, wrong, value in state.get("corrections", [])}
         self.ranker.dense, self.ranker.sparse = (array.copy() for array in state["ranker"])
 
 

@@ -79,7 +79,7 @@ class NormChain(Model):
         return self._best(
             {
                 word: self.distance.score(form, word)
-                for word in self.search(form, BEAM)
+                for word in self.search.find(form, BEAM)
                 if self._is_listed(word)
             }
         )

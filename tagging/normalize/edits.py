@@ -13,7 +13,7 @@ TOTAL = "\t"
 SMOOTHING = 2.0
 # A starter's counts for one context weigh at most as much as so many of the project's words.
 INHERITED_MASS = 12.0
-MAX_CACHED = 200_000
+MAX_CACHED = 100_000
 NEGLIGIBLE = 5e-5
 UNSEEN = NOTHING, 1.0
 
@@ -68,7 +68,9 @@ class Edits:
         self.inherited = inherited or {}
         self.table: Table = {}
         self._estimates: dict[str, tuple[Counts, float]] = {}
-        self._costs: dict[tuple[str, str], float] = {}
+        self._mixture = lru_cache(MAX_CACHED)(self._mix)
+        self._cost = lru_cache(MAX_CACHED)(self._edit_cost)
+        self.score = lru_cache(MAX_CACHED)(self._score)
 
     def add(self, source: str, target: str, weight: float = 1) -> None:
         for window, output in zip(windows(source), align(source, target), strict=True):
@@ -80,7 +82,8 @@ class Edits:
                     if counts[output] < 1e-6:
                         del counts[output]
                     self._estimates.pop(key, None)
-        self._costs = {}
+        for cached in self._mixture, self._cost, self.score:
+            cached.cache_clear()
 
     def _estimate(self, key: str) -> tuple[Counts, float]:
         """Witten–Bell: each output's probability in a context, and what is left for broader ones."""
@@ -106,7 +109,7 @@ class Edits:
         self._estimates[key] = found
         return found
 
-    def _mixture(self, window: str) -> tuple[list[tuple[Counts, float]], float]:
+    def _mix(self, window: str) -> tuple[list[tuple[Counts, float]], float]:
         """Each context's probabilities with their weight, and the weight left for `innate`."""
         weighted, left, known = [], 1.0, self._estimates.get
         for tier in self.contexts(window):
@@ -128,23 +131,17 @@ class Edits:
                     mixed[output] = mixed.get(output, 0) + part
         return mixed, left
 
-    def score(self, source: str, target: str) -> float:
+    def _edit_cost(self, window: str, output: str) -> float:
+        weighted, left = self._mixture(window)
+        chance = left * innate(window[2], output) + 1e-12
+        for chances, weight in weighted:
+            if output in chances:
+                chance += weight * chances[output]
+        return math.log(chance)
+
+    def _score(self, source: str, target: str) -> float:
         """log P(target | source)."""
-        total = 0.0
-        if len(self._costs) > MAX_CACHED:
-            self._costs = {}
-        for edit in zip(windows(source), align(source, target), strict=True):
-            cost = self._costs.get(edit)
-            if cost is None:
-                window, output = edit
-                weighted, left = self._mixture(window)
-                chance = left * innate(window[2], output) + 1e-12
-                for chances, weight in weighted:
-                    if output in chances:
-                        chance += weight * chances[output]
-                cost = self._costs[edit] = math.log(chance)
-            total += cost
-        return total
+        return sum(map(self._cost, windows(source), align(source, target)))
 
     def legacy(self) -> Table:
         """The counts without the rare contexts and outputs, for a starter."""

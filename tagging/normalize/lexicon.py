@@ -5,12 +5,14 @@ import re
 from collections import Counter
 from functools import cached_property, lru_cache
 from itertools import islice
+from typing import NamedTuple
 
 from tagging.choosers.memory import Counts, top
-from tagging.normalize.search import Trie
+from tagging.normalize.search import SEPARATORS, Trie
 
 MAX_WORDS = 250_000
 ORDER = 4
+SEPARATOR = re.compile(f"[{SEPARATORS}]")
 LETTER_MODEL_WORDS = 15_000
 # In German, ß follows a diphthong or a long vowel. The long vowels are known by their stems.
 _DIPHTHONGS = r"(?<=ie|eu|äu)ss(?![cpt][^e])|(?<=ei)ss(?![cp]|ag)|(?<=au)ss(?=e[nr])"
@@ -49,17 +51,26 @@ def shares(counts: Counts) -> Counts:
     return {word: count / total for word, count in counts.items()}
 
 
+class Description(NamedTuple):
+    frequency: float
+    # The log probability under a model of the lexicon's letter sequences.
+    likeness: float
+    is_several: bool
+    is_compound: bool
+
+
 class Lexicon:
     def __init__(self, common: Counts, attested: Counts) -> None:
         """`attested` are norms proper, from a starter or a word list. `common` is only a prior."""
         self.common, self.attested = common, attested
-        self.likeness = lru_cache(1 << 16)(self._likeness)
+        self.describe = lru_cache(1 << 16)(self._describe)
+        self._letter_score = lru_cache(1 << 16)(self._last_letter)
 
     def frequency(self, word: str) -> float:
         common = self.common.get(word) or self.common.get(word.casefold(), 0) / 20
         return common + self.attested.get(word, 0)
 
-    def is_compound(self, word: str) -> bool:
+    def _is_compound(self, word: str) -> bool:
         known = self.common
         return any(
             known.get(word[cut:], 0) > 3e-7 and known.get(word[:cut], 0) > 3e-7
@@ -80,14 +91,19 @@ class Lexicon:
                 grams[gram[:length]] += count
         return grams
 
-    def _likeness(self, word: str) -> float:
-        """The log probability of a string under a model of the lexicon's letter sequences."""
-        grams, text, total = self._grams, f" {word} ", 0.0
-        for end in range(1, len(text)):
-            chance = 1 / 40
-            for start in range(end, max(-1, end - ORDER), -1):
-                chance = (grams.get(text[start : end + 1], 0) + 8 * chance) / (
-                    grams.get(text[start:end], 0) + 8
-                )
-            total += math.log(chance)
-        return total
+    def _last_letter(self, gram: str) -> float:
+        """Its log probability after the letters before it."""
+        grams, chance = self._grams, 1 / 40
+        for start in reversed(range(len(gram))):
+            chance = (grams.get(gram[start:], 0) + 8 * chance) / (grams.get(gram[start:-1], 0) + 8)
+        return math.log(chance)
+
+    def _describe(self, norm: str) -> Description:
+        words, text = SEPARATOR.split(norm), f" {norm} "
+        grams = [text[max(0, end - ORDER) : end] for end in range(2, len(text) + 1)]
+        return Description(
+            max(math.prod(map(self.frequency, words)), self.frequency(norm)),
+            sum(map(self._letter_score, grams)),
+            len(words) > 1,
+            self._is_compound(norm),
+        )

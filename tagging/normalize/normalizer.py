@@ -31,6 +31,7 @@ SETTLED = 6
 STARTER_USES = 2
 RARE_SHARE, UNATTESTED_SHARE = 0.01, 0.003
 RAREST = 1e-8
+MAX_SPELLINGS = 150_000
 OUT_OF_CONTEXT = 7
 # In each round. With a starter, one is enough.
 SELF_TAUGHT_TYPES = (700, 2500)
@@ -40,7 +41,6 @@ SELF_TAUGHT_WEIGHT = 0.5
 # Corpora mark lost and doubtful text with brackets. No form is to be normalized to that.
 _EDITORIAL = re.compile(r"[\[\]]")
 _OLD_SIGNS = str.maketrans({"\u0364": "\u0308", "⸗": ""})
-_SEPARATOR = re.compile(f"[{SEPARATORS}]")
 
 
 @lru_cache(4)
@@ -83,10 +83,12 @@ class Normalizer(Chooser):
         self.own_words = Trie({})
         self.recent: Counts = {}
         self.tally = [0, 0]  # Distinct pairs of form and norm, and how many of them are alike.
+        # Pairs of form and norm that are remembered, but have not gone into the edits yet.
+        self._untaught: list[tuple[str, str]] = []
+        self._search: Search | None = None
         self._changed()
 
     def _changed(self) -> None:
-        self._search: Search | None = None
         self._spellings: dict[str, dict[str, list[float]]] = {}
         self.proposals = {}
 
@@ -94,43 +96,20 @@ class Normalizer(Chooser):
         if self._search is None:
             tries = [self.lexicon.trie, self.own_words] + ([Trie(self.recent)] if self.recent else [])
             self._search = Search(self.forward, tries)
-        return self._search(self._letters(form), SHORTLIST + 1 if self.head else FOUND)
+        return self._search.find(self._letters(form), SHORTLIST + 1 if self.head else FOUND)
 
     def _letters(self, form: str) -> str:
         """Unless a starter knows better, an e above a vowel is an umlaut and ⸗ only joins a compound."""
         return form if self.head or form.isalpha() else simplify(form.translate(_OLD_SIGNS)) or form
 
-    def _clues(self, form: str, norm: str, memories: list[Counts]) -> tuple[float, ...]:
-        """What the judge sees of a candidate. None of it depends on the language."""
-        words = _SEPARATOR.split(norm)
-        frequency = max(math.prod(map(self.lexicon.frequency, words)), self.lexicon.frequency(norm))
-        uses = self.totals.get(norm, 0)
+    def clues(self, form: str, norms: list[str]) -> np.ndarray:
+        """What the judge sees of each candidate. None of it depends on the language."""
+        by_form, by_skeleton, *_ = self._memories(form)
+        letters, bare, bones = self._letters(form), plain(form), skeleton(form)
         guess, weight = self.guesses.get(form, ("", 0))
-        likeness = self.lexicon.likeness(norm)
-        return (
-            self.forward.score(self._letters(form), norm) / 5,
-            self.backward.score(norm, self._letters(form)) / 5,
-            math.log1p(frequency / RAREST) / 5,
-            frequency > 0,
-            likeness / 15,
-            likeness / (len(norm) + 1),
-            uses > 0,
-            math.log1p(uses),
-            math.log1p(max(self.guessed.get(norm, 0) - weight * (guess == norm), 0)),
-            math.log1p(self.raw.get(norm, 0)) * (norm != form),
-            norm == self._letters(form),
-            min(Levenshtein.distance(plain(form), plain(norm)), 5) / 2,
-            min(Levenshtein.distance(skeleton(form), skeleton(norm)), 5) / 2,
-            (len(norm) - len(plain(form))) / 2,
-            skeleton(form)[0] == skeleton(norm)[0],
-            len(words) > 1,
-            self.lexicon.is_compound(norm),
-            memories[0].get(norm, 0),
-            norm in memories[0],
-            memories[1].get(norm, 0),
-            # The rest is the same for all of a form's candidates.
-            bool(memories[0]),
-            math.log1p(self.lexicon.frequency(plain(form)) / RAREST) / 5,
+        of_form = (
+            bool(by_form),
+            math.log1p(self.lexicon.frequency(bare) / RAREST) / 5,
             math.log1p(self.raw.get(form, 0)) / 2,
             math.log(len(form)),
             math.log1p(self.tally[0] + (1000 if self.head else 0)) / 4,
@@ -138,9 +117,33 @@ class Normalizer(Chooser):
             bool(self.lexicon.common or self.lexicon.attested),
         )
 
-    def clues(self, form: str, norms: list[str]) -> np.ndarray:
-        memories = self._memories(form)
-        return np.array([self._clues(form, norm, memories) for norm in norms], np.float32)
+        def of(norm: str) -> tuple[float, ...]:
+            word, uses = self.lexicon.describe(norm), self.totals.get(norm, 0)
+            return (
+                self.forward.score(letters, norm) / 5,
+                self.backward.score(norm, letters) / 5,
+                math.log1p(word.frequency / RAREST) / 5,
+                word.frequency > 0,
+                word.likeness / 15,
+                word.likeness / (len(norm) + 1),
+                uses > 0,
+                math.log1p(uses),
+                math.log1p(max(self.guessed.get(norm, 0) - weight * (guess == norm), 0)),
+                math.log1p(self.raw.get(norm, 0)) * (norm != form),
+                norm == letters,
+                min(Levenshtein.distance(bare, plain(norm)), 5) / 2,
+                min(Levenshtein.distance(bones, skeleton(norm)), 5) / 2,
+                (len(norm) - len(bare)) / 2,
+                bones[0] == skeleton(norm)[0],
+                word.is_several,
+                word.is_compound,
+                by_form.get(norm, 0),
+                norm in by_form,
+                by_skeleton.get(norm, 0),
+                *of_form,
+            )
+
+        return np.array([of(norm) for norm in norms], np.float32)
 
     def _evidence(self, form: str, norms: list[str]) -> np.ndarray:
         """[norms, kinds]: those kinds that do not depend on the tag."""
@@ -197,6 +200,8 @@ class Normalizer(Chooser):
     def _spelling(self, form: str) -> dict[str, list[float]]:
         """The best candidates out of context, best first, with their evidence."""
         if form not in self._spellings:
+            if len(self._spellings) > MAX_SPELLINGS:
+                self._spellings = {}
             norms = self.candidates(form)
             evidence = self._evidence(form, norms)
             scores = evidence @ self.ranker.dense[0, :OUT_OF_CONTEXT]
@@ -244,13 +249,26 @@ class Normalizer(Chooser):
             self.forward.add(self._letters(form), norm, weight)
             self.backward.add(norm, self._letters(form), weight)
 
+    def _teach_remembered(self) -> None:
+        for form, norm in self._untaught:
+            self._teach(form, norm, 1)
+            if norm not in self.lexicon.attested:
+                self.recent[norm] = 1e-3
+        if self._untaught:
+            self._untaught, self._search = [], None
+            self._changed()
+
+    def update(self) -> None:
+        # Norms that were accepted can wait for the next correction. Until then, all searches stay valid.
+        if any(value not in ("", suggested) for _, suggested, value in self._latest):
+            self._teach_remembered()
+        super().update()
+
     def remember(self, word: Word, value: str, count: int) -> None:
         if value not in self.memory[f"f{word.form}"]:
-            self._teach(word.form, value, 1)
+            self._untaught.append((word.form, value))
             self.tally[0] += 1
             self.tally[1] += value == plain(word.form)
-        if value not in self.totals and value not in self.lexicon.attested:
-            self.recent[value] = 1e-3
         self.memory.add(f"f{word.form}", value, count)
         self.memory.add(f"k{skeleton(word.form)}", value, count)
         if word.tag:
@@ -283,13 +301,11 @@ class Normalizer(Chooser):
         self.raw = Counter(form for form in raw.each(simplify) if is_word(form))
         self.raw[""] = len(raw) or 1  # The total.
 
-    def _index_own_words(self) -> None:
-        self.own_words, self.recent = Trie(shares(dict(self.totals))), {}
-        self._changed()
-
     def train(self) -> None:
         super().train()
-        self._index_own_words()
+        self._teach_remembered()
+        self.own_words, self.recent, self._search = Trie(shares(dict(self.totals))), {}, None
+        self._changed()
 
     def refine(self) -> None:
         """Learn the scribe's habits from the raw text, by way of the surest guesses at it."""
@@ -311,17 +327,19 @@ class Normalizer(Chooser):
             self.self_taught = bool(guesses)
 
     def _adopt(self, guesses: dict[str, tuple[str, float]]) -> None:
-        self.guesses, self.guessed = guesses, {}
+        self.guesses, self.guessed, self._search = guesses, {}, None
         for norm, weight in guesses.values():
             self.guessed[norm] = self.guessed.get(norm, 0) + weight
         self._changed()
 
     def legacy(self) -> State:
+        self._teach_remembered()
         capitals = {key: counts for key, counts in self.capitals.memory.table.items() if key[0] == "t"}
         edits = {"forward": self.forward.legacy(), "backward": self.backward.legacy()}
         return super().legacy() | edits | {"capitals": capitals, "fits": self.capitals.fits}
 
     def state(self) -> State:
+        self._teach_remembered()
         return super().state() | {
             "edits": [self.forward.table, self.backward.table],
             "capitals": [self.capitals.memory.table, self.capitals.fits],

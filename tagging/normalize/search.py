@@ -1,6 +1,10 @@
 """Finds the words of a lexicon that a form can be edited into."""
 
+import math
 from functools import lru_cache
+from itertools import accumulate, chain, takewhile
+from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +17,7 @@ from tagging.spelling import plain
 MAX_LETTERS = 32
 MAX_OUTPUT = 5
 MAX_OPTIONS = 70
+LEAST_CHANCE = 1e-6
 BEAM = 40
 # Paths this far below the best, in log probability, are given up.
 MARGIN = 11.0
@@ -130,14 +135,26 @@ class Trie:
 
 
 @lru_cache(4096)
-def _innate_outputs(letter: str, alphabet: str) -> Counts:
+def _innate_options(letter: str, alphabet: str) -> tuple[Counts, list[tuple[float, str]]]:
+    """Each output's chance, and the same as pairs with the likeliest first."""
     own = "" if letter == END else letter
     outputs = ["", own, plain(own), *alphabet, "ß", *(own + added for added in alphabet)]
     outputs += [added + own for added in alphabet]
-    return {output: innate(letter, output) for output in outputs}
+    chances = {output: innate(letter, output) for output in outputs}
+    return chances, [(chances[output], output) for output in top(chances, MAX_OPTIONS)]
 
 
-Options = tuple[list[str], np.ndarray, np.ndarray]
+@lru_cache(1 << 14)
+def _output_codes(output: str) -> bytes:
+    return _codes([output], MAX_OUTPUT).tobytes()
+
+
+class Options(NamedTuple):
+    """What one letter may become, likeliest first."""
+
+    outputs: list[str]
+    codes: bytes
+    scores: list[float]
 
 
 class Search:
@@ -146,37 +163,40 @@ class Search:
     def __init__(self, edits: Edits, tries: list[Trie]) -> None:
         self.edits, self.tries = edits, tries
         self.alphabet = max((trie.alphabet for trie in tries), key=len)
-        self._options = lru_cache(1 << 14)(self._find_options)
+        self._options = lru_cache(1 << 15)(self._find_options)
+        self.find = lru_cache(1 << 10)(self._find)
 
     def _find_options(self, window: str) -> Options:
         learned, left = self.edits.outputs(window)
-        innates = _innate_outputs(window[2], self.alphabet)
-        names, codes, chances = _innate_arrays(window[2], self.alphabet)
-        extra = [output for output, chance in learned.items() if chance > 2e-4 and len(output) <= MAX_OUTPUT]
-        mixed = [learned[output] + left * innates.get(output, 0) for output in extra]
-        chances = np.concatenate([mixed, left * chances])
-        order = np.argsort(-chances, kind="stable")
-        order = order[chances[order] > 1e-6][:MAX_OPTIONS]
-        names = np.concatenate([np.array(extra, object), names])[order]
-        return (
-            names.tolist(),
-            np.concatenate([_codes(extra, MAX_OUTPUT), codes])[order],
-            np.log(chances[order]),
-        )
+        innates, ranked = _innate_options(window[2], self.alphabet)
+        pairs = [
+            (chance + left * innates.get(output, 0), output)
+            for output, chance in learned.items()
+            if chance > 2e-4 and len(output) <= MAX_OUTPUT
+        ]
+        least = LEAST_CHANCE / left
+        pairs += [(left * chance, output) for chance, output in takewhile(lambda p: p[0] > least, ranked)]
+        pairs.sort(key=itemgetter(0), reverse=True)
+        chances, outputs = zip(*pairs[:MAX_OPTIONS], strict=True)
+        return Options(list(outputs), b"".join(map(_output_codes, outputs)), list(map(math.log, chances)))
 
-    def __call__(self, form: str, count: int) -> list[str]:
+    def _find(self, form: str, count: int) -> list[str]:
         """The best words of each lexicon, then the likeliest strings whether words or not."""
-        options = [self._options(window) for window in windows(form)]
-        names = [name for option in options for name in option[0]]
-        outputs, chances = (np.concatenate([option[i] for option in options]) for i in (1, 2))
-        offsets = np.cumsum([0, *(len(option[0]) for option in options)])
+        options = list(map(self._options, windows(form)))
+        outputs, codes, scores = zip(*options, strict=True)
+        names = list(chain.from_iterable(outputs))
+        arrays = (
+            np.frombuffer(b"".join(codes), np.int32).reshape(-1, MAX_OUTPUT),
+            np.fromiter(chain.from_iterable(scores), float, len(names)),
+            np.array([0, *accumulate(map(len, outputs))]),
+        )
         found = []
         for trie in self.tries:
-            scores, paths = _search(*trie.arrays, outputs, chances, offsets)
-            close = paths[:count][scores[:count] > scores[:1] - MARGIN / 1.5]
+            totals, paths = _search(*trie.arrays, *arrays)
+            close = paths[:count][totals[:count] > totals[:1] - MARGIN / 1.5]
             found += ["".join([names[pick] for pick in path]) for path in close.tolist()]
             count = (count + 1) // 2
-        likeliest = [option[0][0] for option in options]
+        likeliest = [choices[0] for choices in outputs]
         found.append("".join(likeliest))
         doubts = {}
         for i, (choices, _, logs) in enumerate(options):
@@ -184,10 +204,3 @@ class Search:
             if rival and logs[rival] - logs[0] > -2.5:
                 doubts["".join([*likeliest[:i], choices[rival], *likeliest[i + 1 :]])] = logs[rival] - logs[0]
         return found + top(doubts, 3)
-
-
-@lru_cache(4096)
-def _innate_arrays(letter: str, alphabet: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    outputs = _innate_outputs(letter, alphabet)
-    names = list(outputs)
-    return np.array(names, object), _codes(names, MAX_OUTPUT), np.array(list(outputs.values()))
