@@ -6,12 +6,13 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponseBase
-from django.shortcuts import get_object_or_404
+from django.http import Http404, HttpRequest, HttpResponseBase
 
+from annotator.bulk_sql import prepared_rows
 from annotator.models import Membership, Project, Role
 
 View = Callable[..., HttpResponseBase]
+MEMBERSHIPS = prepared_rows(Membership, "project", project=..., user=...)
 
 
 class UserRequest(HttpRequest):
@@ -25,7 +26,8 @@ class MemberRequest(UserRequest):
 
 def membership(user: User, project_id: int, role: Role) -> Membership:
     """To those outside it, a project does not exist."""
-    member = get_object_or_404(Membership.objects.select_related("project"), project=project_id, user=user)
+    if (member := next(iter(MEMBERSHIPS(project_id, user.pk)), None)) is None:
+        raise Http404
     if member.role < role:
         raise PermissionDenied
     member.user = user

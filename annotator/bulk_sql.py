@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from django.db import connection, models
 
 T = TypeVar("T")
+M = TypeVar("M", bound=models.Model)
 # Fits every database's limit on the parameters of one query.
 CHUNK = 5000
 _MARKER = 2_000_000_000
@@ -64,3 +65,24 @@ def prepared(build: Callable[..., "models.QuerySet[Any, Any]"]) -> Callable[...,
             return list(map(tuple, compiler.apply_converters(cursor.fetchall(), converters)))
 
     return run
+
+
+def prepared_rows(model: type[M], related: str = "", **conditions: Any) -> Callable[..., list[M]]:
+    """The same for whole rows, with one `related` row each. A condition set to ... takes a number."""
+    names = [field.attname for field in model._meta.concrete_fields]
+    other: Any = model._meta.get_field(related).related_model if related else None
+    others = [field.attname for field in other._meta.concrete_fields] if related else []
+    open_conditions = [name for name, value in conditions.items() if value is ...]
+    fetch = prepared(
+        lambda *numbers: model._default_manager.filter(
+            **conditions | dict(zip(open_conditions, numbers, strict=True))
+        ).values_list(*names, *(f"{related}__{name}" for name in others))
+    )
+
+    def whole(values: tuple[Any, ...]) -> M:
+        row = model.from_db(connection.alias, names, values[: len(names)])
+        if related:
+            setattr(row, related, other.from_db(connection.alias, others, values[len(names) :]))
+        return row
+
+    return lambda *numbers: list(map(whole, fetch(*numbers)))

@@ -1,9 +1,15 @@
 """Template filters, available in every template."""
 
+from typing import TYPE_CHECKING
+
 from django import template
 from django.utils.formats import number_format
+from django.utils.html import format_html_join
 
 from annotator.models import LAYER_NAMES
+
+if TYPE_CHECKING:
+    from annotator.queries.editor import Word
 
 register = template.Library()
 
@@ -21,6 +27,19 @@ def number(value: float | None, digits: int = 0) -> str:
 @register.filter
 def layer_name(layer: str) -> str:
     return str(LAYER_NAMES.get(layer, layer))
+
+
+@register.filter
+def cells(word: "Word") -> str:
+    """A token's values in the editor. As a loop in the template, they take a fifth of the page's time."""
+    return format_html_join(
+        "",
+        '<input class="cell {0} {1}" data-layer="{0}" value="{2}" size="{3}" aria-label="{4}">',
+        (
+            (v.layer, v.state, v.value, max(2, len(v.value) + 1), f"{word.token.form}: {v.name}")
+            for v in word.values
+        ),
+    )
 
 
 @register.filter

@@ -192,7 +192,9 @@ class Pipeline:
     def anticipate(self, sentence: Sentence) -> None:
         """Fills the caches for a sentence that is about to be suggested. It changes no result."""
         for piece in pieces([sentence], LONGEST)[:1]:
-            self._read(batch := Batch([piece]), [_as_corrected(piece)])
+            batch = Batch([piece])
+            for words in piece.forms, _as_corrected(piece):  # To learn it, and to suggest.
+                self._read(batch, [words])
             if "norm" in self.models:
                 self.models["norm"].preview(batch)
 

@@ -15,7 +15,7 @@ from django.contrib.auth.models import User
 from django.test import Client
 
 from annotator.benchmarks.bench import MANAGE, Bench
-from annotator.benchmarks.pages import confirmation, new_project, retrain
+from annotator.benchmarks.pages import confirmation, look_ahead, new_project, retrain
 from annotator.jobs import scheduling
 from annotator.models import Membership, Role
 from annotator.services import uploads
@@ -70,7 +70,7 @@ def _annotate(
         connection.request("POST" if data else "GET", path, urlencode(data) if data else None, headers)
         response = connection.getresponse()
         body = response.read().decode()
-        assert response.status == (303 if data else 200), body
+        assert response.status in ((303,) if data else (200, 204)), body
         return response.headers["Location"] if data else body
 
     page, times = fetch(path), []
@@ -82,6 +82,7 @@ def _annotate(
         following, saved = fetch(*confirmation(page)), time.perf_counter()
         page = fetch(following)
         times.append((1000 * (saved - start), 1000 * (time.perf_counter() - start)))
+        fetch(look_ahead(page))
     return times
 
 

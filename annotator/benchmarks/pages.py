@@ -76,6 +76,11 @@ def confirmation(page: str) -> tuple[str, dict[str, str]]:
     return f"{url}confirm/", {"revision": revision, "queue": queue, "answers": json.dumps(answers)}
 
 
+def look_ahead(page: str) -> str:
+    """What the editor fetches while the page is being read."""
+    return confirmation(page)[0].replace("confirm/", "ahead/?queue=read")
+
+
 def _confirm_a_tenth(bench: Bench, member: Membership) -> None:
     """Through the log, with the worker's suggestions, so that the dashboard has its full load."""
     corpus, tags = corpus_of(member.project), Batch(bench.text).gold("pos")
@@ -99,6 +104,7 @@ def _confirm_a_tenth(bench: Bench, member: Membership) -> None:
 def _editor(bench: Bench, client: Client, member: Membership, title: str) -> None:
     page, saves, pages = client.get(f"/projects/{member.project.pk}/queues/read/", follow=True).text, [], []
     for _ in range(SAVES):
+        client.get(look_ahead(page))
         request, start = confirmation(page), time.thread_time()
         following = client.post(*request, headers={"HX-Request": "true"})["Location"]
         saved = time.thread_time()

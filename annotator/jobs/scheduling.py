@@ -12,12 +12,18 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
+from annotator.bulk_sql import prepared
 from annotator.models import Heartbeat, Job, Project
 from annotator.models.jobs import ACTIVE
 
 # Saves put a retraining off, but not for longer than this many of their pauses.
 MAX_POSTPONED = 8
 SILENCE = timedelta(seconds=20)
+WAITING_RETRAININGS = prepared(
+    lambda project: Job.objects.filter(
+        project=project, kind=Job.Kind.RETRAIN, state=Job.State.WAITING
+    ).values_list("pk", "created", "due")
+)
 
 logger = logging.getLogger(__name__)
 
@@ -74,12 +80,13 @@ def start(
 def retrain(project: Project, at_once: bool = False) -> None:
     """Debounced: one retraining follows a run of saves."""
     now, pause = timezone.now(), timedelta(seconds=0 if at_once else settings.RETRAIN_SECONDS)
-    waiting = project.jobs.filter(kind=Job.Kind.RETRAIN, state=Job.State.WAITING)
-    found = waiting.values_list("pk", "created", "due").first()
-    if found is None:
+    found = WAITING_RETRAININGS(project.pk)
+    if not found:
         project.jobs.create(kind=Job.Kind.RETRAIN, due=now + pause)
-    elif at_once or found[2] > now:
-        waiting.update(due=min(now + pause, found[1] + MAX_POSTPONED * pause))
+    for pk, created, due in found:
+        if at_once or due > now:
+            waiting = Job.objects.filter(pk=pk, state=Job.State.WAITING)
+            waiting.update(due=min(now + pause, created + MAX_POSTPONED * pause))
 
 
 def when_idle(project: Project, kind: str) -> None:

@@ -15,7 +15,7 @@ from annotator.live.survey import corpus_of
 from annotator.models import Edit, How, Membership, Project, Queue, Review, Sentence, Token
 from annotator.models.history import how_of
 from annotator.queries.suggestions import Offer, suggest
-from annotator.services.answers import answers_of, own_annotation, revision_of
+from annotator.services.answers import answers_of, own_annotation, revision_of, tokens_of
 from tagging.calibration import DOUBTFUL
 from tagging.document import LAYERS, LINE, PAGE
 from tagging.formats.running_text import running
@@ -40,10 +40,6 @@ class Value:
     state: str
     offer: Offer | None
     name: str = ""
-
-    @property
-    def size(self) -> int:
-        return max(2, len(self.value) + 1)
 
 
 @dataclass
@@ -105,11 +101,7 @@ def _value(token: Token, layer: str, own: str | None, offer: Offer | None, confi
 
 
 def sheet_of(member: Membership, sentence: Sentence, blind: bool = False) -> Sheet:
-    project, tokens, own = (
-        member.project,
-        list(sentence.tokens.all()),
-        own_annotation(sentence, member.user_id),
-    )
+    project, tokens, own = member.project, tokens_of(sentence.pk), own_annotation(sentence, member.user_id)
     mine = {key: answer.value for key, answer in answers_of(own).items()} if sentence.unsettled else {}
     tags, confirmed = active_tags(project), sentence.confirmed.split()
     if blind:

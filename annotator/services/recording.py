@@ -18,6 +18,7 @@ from tagging.document import LAYERS
 
 # Of a larger change, this many sentences are learned at once. The retraining learns the rest.
 MAX_LESSONS = 3
+FORMS = bulk_sql.prepared(lambda pk: Token.objects.filter(sentence=pk).values_list("pk", "form", "unsure"))
 
 
 def lock(project: Project) -> None:
@@ -83,7 +84,7 @@ class Recording:
         }
         layers, lessons = {layer for _, layer in taught}, []
         for sentence in sentences if taught else []:
-            tokens = list(Token.objects.filter(sentence=sentence).values_list("pk", "form", "unsure"))
+            tokens = FORMS(sentence)
             values = {
                 k: ["" if unsure else taught.get((pk, k), "") for pk, _, unsure in tokens]
                 for k in sorted(layers)

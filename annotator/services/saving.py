@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
+from annotator.bulk_sql import prepared
 from annotator.live.setup import active_tags
 from annotator.models import Audit, Change, How, Membership, Note, Queue, Sentence, Token
 from annotator.models.history import how_of
@@ -20,15 +21,22 @@ from annotator.services.answers import (
     locked_sentence,
     own_annotation,
     revision_of,
+    tokens_of,
 )
 from annotator.services.recording import Recording, recording
 from tagging.errors import InputError
 from tagging.formats.running_text import running
 
+OPEN_SKIPS = prepared(
+    lambda sentence: Note.objects.filter(
+        kind=Note.Kind.SKIP, open=True, token__sentence=sentence
+    ).values_list("pk")
+)
+
 
 def with_suggestions(member: Membership, sentence: Sentence, answers: Sequence[Answer]) -> list[Answer]:
     """For answers given without seeing the model's: adds what it would have said."""
-    offers = suggest(member.project, list(sentence.tokens.all()), guesses=False)
+    offers = suggest(member.project, tokens_of(sentence.pk), guesses=False)
     return [
         answer._replace(suggested=offer.value, confidence=offer.confidence, known=offer.known)
         if (offer := offers.get((answer.token, answer.layer)))
@@ -55,7 +63,7 @@ def confirm(
         raise InputError(_("A token has two values for one layer."))
     with recording(project, member.user, Change.Kind.SAVE, queue=queue) as record:
         sentence = locked_sentence(project, sentence_id)
-        tokens = {token.pk: token for token in sentence.tokens.all()}
+        tokens = {token.pk: token for token in tokens_of(sentence.pk)}
         if any(answer.token not in tokens for answer in answers):
             raise ConflictError
         own = own_annotation(sentence, member.user_id)
@@ -83,7 +91,8 @@ def confirm(
             review.submit(record, sentence, tokens, answers)
         else:
             accept(record, sentence, tokens, answers)
-        project.notes.filter(kind=Note.Kind.SKIP, open=True, token__in=list(tokens)).update(open=False)
+        if skips := OPEN_SKIPS(sentence.pk):
+            Note.objects.filter(pk__in=[pk for (pk,) in skips]).update(open=False)
     return record.change if record.steps else None
 
 

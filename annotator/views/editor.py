@@ -11,12 +11,12 @@ from django.views.decorators.http import require_POST
 from annotator.access import MemberRequest, member_with
 from annotator.forms.editor import AnswersForm, PlaceForm, SaveForm, TextEditForm
 from annotator.forms.rendering import valid
-from annotator.models import Edit, Queue, Role, Sentence, Token
+from annotator.models import Edit, Queue, Role, Sentence
 from annotator.queries import editor, suggestions
 from annotator.queries.search import quoted
 from annotator.queries.status import model_status
 from annotator.services import notes, queues, saving, text_edits, undo
-from annotator.services.answers import ConflictError, UnknownTagError, cleaned
+from annotator.services.answers import ConflictError, UnknownTagError, cleaned, find_sentence, tokens_of
 from annotator.services.fields import LAYOUT
 from annotator.views.history import report_undo
 from annotator.views.responses import go, url
@@ -28,12 +28,8 @@ EDITOR_QUEUES = (Queue.READ, Queue.TEACH, Queue.AUDIT)
 
 def _find(request: MemberRequest, sentence_id: int) -> Sentence | None:
     """A link to a sentence that has been joined to another leads to that one."""
-    sentence = get_object_or_404(
-        Sentence.objects.select_related("document"),
-        pk=sentence_id,
-        document__project=request.project,
-        document__visible=True,
-    )
+    if (sentence := find_sentence(request.project, sentence_id)) is None:
+        raise Http404
     if sentence.length:
         return sentence
     last = Edit.objects.filter(field=LAYOUT, target=sentence.pk).order_by("pk").last()
@@ -104,8 +100,8 @@ def next_in_queue(request: MemberRequest, queue: str) -> HttpResponse:
 def look_ahead(request: MemberRequest, sentence_id: int) -> HttpResponse:
     """While this sentence is being read, the model gets ready for the next."""
     queue = valid(PlaceForm(request.GET))["queue"] or Queue.READ
-    ids = queues.likely_next(request.member, queue, sentence_id)
-    suggestions.anticipate(request.project, Token.objects.filter(sentence__in=ids))
+    for following in queues.likely_next(request.member, queue, sentence_id):
+        suggestions.anticipate(request.project, tokens_of(following))
     return HttpResponse(status=204)
 
 

@@ -26,9 +26,7 @@ FOUND, KEPT = 8, 8
 # A starter's edits are good enough to leave only so many candidates to the judge.
 SHORTLIST = 4
 # A form seen this often needs no search and no judge: its norms have shown themselves.
-SETTLED = 6
-# So many uses in a starter count as one in the project.
-STARTER_USES = 2
+SETTLED, SETTLED_BY_STARTER = 6, 3
 RARE_SHARE, UNATTESTED_SHARE = 0.01, 0.003
 RAREST = 1e-8
 MAX_SPELLINGS = 150_000
@@ -166,10 +164,13 @@ class Normalizer(Chooser):
         keys = f"f{form}", f"k{skeleton(form)}"
         return [memory.shares(key) for memory in (self.memory, self.inherited) for key in keys]
 
-    def _is_settled(self, form: str) -> bool:
+    def _vouchers(self, form: str) -> float:
+        """The starter's uses of a form, unless the project goes another way."""
         own, inherited = self.memory[f"f{form}"], self.inherited[f"f{form}"]
-        agreed = self.trust == 1 and own.keys() <= inherited.keys()
-        return sum(own.values()) + agreed * sum(inherited.values()) / STARTER_USES >= SETTLED
+        return sum(inherited.values()) if self.trust == 1 and own.keys() <= inherited.keys() else 0
+
+    def _is_settled(self, form: str) -> bool:
+        return sum(self.memory[f"f{form}"].values()) >= SETTLED or self._vouchers(form) >= SETTLED_BY_STARTER
 
     def candidates(self, form: str) -> list[str]:
         memories = self._memories(form)
@@ -182,7 +183,7 @@ class Normalizer(Chooser):
         ]
         if len(form) >= MAX_LETTERS:
             return norms[:1] or [form]
-        if not self._is_settled(form) and any(map(str.isalpha, plain(form))):
+        if not (self._is_settled(form) or self._vouchers(form)) and any(map(str.isalpha, plain(form))):
             norms += [norm for norm in self._find(form) if not _EDITORIAL.search(norm)]
         others = [
             norm for norm in dict.fromkeys(norms) if norm.strip(SEPARATORS) == norm != "" and norm != form
