@@ -90,8 +90,8 @@ def _suggest(task: Run, corpus: Corpus, pipeline: Pipeline) -> None:
 
 def _rank(project: Project, corpus: Corpus, pipeline: Pipeline) -> None:
     tokens, unfinished = corpus.tokens, ~corpus.done(project.layers)
-    open_values = np.array(
-        [(tokens[layer] == 0) & unfinished[corpus.sentence_of] for layer in project.layers]
+    open_values = (
+        np.array([corpus.is_open(layer) for layer in project.layers]) & unfinished[corpus.sentence_of]
     )
     confidence = np.array([tokens[f"{layer}_conf"] for layer in project.layers])
     words = distinct(corpus.words.view("skeleton"))[1][tokens["form"]]

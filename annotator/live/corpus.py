@@ -16,6 +16,8 @@ from tagging.document import LAYERS, Sentence
 from tagging.storage import pack, unpack
 
 Table = dict[str, np.ndarray]
+Rows = np.ndarray | slice
+ALL = slice(None)
 
 # Columns that the worker fills, with their types and their values until it has.
 TOKEN_SURVEY = (
@@ -94,13 +96,20 @@ class Corpus:
         bits = layer_bits(layers)
         return np.asarray(self.sentences["done"] & bits == bits)
 
-    def shown(self, layer: str) -> np.ndarray:
-        """Gold, or else the suggestion."""
-        gold = self.tokens[layer]
-        return np.where(gold, gold, self.tokens[f"{layer}_guess"]) if layer in LAYERS else gold
+    def is_open(self, layer: str, rows: Rows = ALL) -> np.ndarray:
+        """A token has no gold, and nobody has confirmed that it has no value."""
+        unconfirmed = self.sentences["confirmed"] & layer_bits([layer]) == 0
+        return np.asarray((self.tokens[layer][rows] == 0) & unconfirmed[self.sentence_of[rows]])
 
-    def came(self, layer: str, how: str) -> np.ndarray:
-        return np.asarray((self.marks.view("how") == how)[self.tokens[f"{layer}_mark"]])
+    def shown(self, column: str, rows: Rows = ALL) -> np.ndarray:
+        """The form, or a layer's gold, or where that is open the suggestion."""
+        gold = self.tokens[column][rows]
+        if column not in LAYERS:
+            return gold
+        return np.where(self.is_open(column, rows), self.tokens[f"{column}_guess"][rows], gold)
+
+    def came(self, layer: str, how: str, rows: Rows = ALL) -> np.ndarray:
+        return np.asarray((self.marks.view("how") == how)[self.tokens[f"{layer}_mark"][rows]])
 
     def author(self, layer: str) -> np.ndarray:
         return np.asarray(self.marks.view("author").astype(np.int64)[self.tokens[f"{layer}_mark"]])

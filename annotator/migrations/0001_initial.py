@@ -556,7 +556,12 @@ class Migration(migrations.Migration):
                 (
                     "kind",
                     models.CharField(
-                        choices=[("comment", "comment"), ("skip", "skipped"), ("dismissed", "Dismissed")],
+                        choices=[
+                            ("comment", "comment"),
+                            ("skip", "skipped"),
+                            ("struck", "struck out"),
+                            ("dismissed", "Dismissed"),
+                        ],
                         max_length=9,
                     ),
                 ),

@@ -70,7 +70,8 @@ class Note(models.Model):
     class Kind(models.TextChoices):
         COMMENT = "comment", _("comment")
         SKIP = "skip", _("skipped")
-        # A likely mistake that is none. Its text is the layer and the value.
+        # The text of these two is the layer and the value. The second is a likely mistake that is none.
+        STRUCK = "struck", _("struck out")
         DISMISSED = "dismissed"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="notes")
@@ -84,3 +85,7 @@ class Note(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+    @property
+    def value(self) -> str:
+        return self.text.partition(" ")[2]

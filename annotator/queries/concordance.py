@@ -1,17 +1,15 @@
 """Hits in their context: sorted, counted and set out."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from django.urls import reverse
 
 from annotator.live.corpus import Corpus
 from annotator.live.survey import corpus_of
-from annotator.models import How, Project
-from annotator.models.history import how_of
+from annotator.models import Project
 from annotator.queries.search import Search, find
-from tagging.calibration import DOUBTFUL
+from annotator.queries.states import STATES, states_at
 from tagging.formats.running_text import running
 
 CONTEXT = 7
@@ -32,41 +30,41 @@ class Hit:
     url: str
 
 
-def state_at(corpus: Corpus, layer: str, row: int) -> tuple[str, str]:
-    tokens = corpus.tokens
-    if tokens[layer][row]:
-        swept = how_of(corpus.marks.words[tokens[f"{layer}_mark"][row]]) == How.SWEPT
-        return corpus.words.words[tokens[layer][row]], "swept" if swept else "confirmed"
-    return corpus.words.words[tokens[f"{layer}_guess"][row]], "suggested" if tokens[f"{layer}_conf"][
-        row
-    ] >= DOUBTFUL else "doubtful"
-
-
-@lru_cache(64)
-def _sentences_url(project_id: int) -> str:
-    """Reversing it for each hit would take longer than the search."""
-    return reverse("sentence", args=[project_id, 0]).removesuffix("0/")
-
-
-def hit_at(corpus: Corpus, project: Project, row: int) -> Hit:
-    sentence = corpus.sentence_of[row]
-    document = corpus.sentences["document"][sentence]
-    low, high = max(0, row - CONTEXT), row + CONTEXT + 1
-    inside = corpus.document_of[low:high] == document
-    forms = corpus.words.text(corpus.tokens["form"][low:high] * inside)
-    left, right = (
-        running([form for form in side if form]) for side in (forms[: row - low], forms[row - low + 1 :])
-    )
-    values = {layer: state_at(corpus, layer, row) for layer in project.layers}
-    token, sentence_id = int(corpus.tokens["id"][row]), int(corpus.sentences["id"][sentence])
-    url = f"{_sentences_url(project.pk)}{sentence_id}/?token={token}"
-    return Hit(token, sentence_id, int(document), left, forms[row - low], right, values, url)
+def hits_at(corpus: Corpus, project: Project, rows: np.ndarray) -> list[Hit]:
+    # Reversing it for each hit would take longer than the search.
+    url = reverse("sentence", args=[project.pk, 0]).removesuffix("0/")
+    values = {layer: corpus.words.text(corpus.shown(layer, rows)) for layer in project.layers}
+    states = {layer: states_at(corpus, layer, rows).tolist() for layer in project.layers}
+    hits = []
+    for i, row in enumerate(rows.tolist()):
+        token, sentence = int(corpus.tokens["id"][row]), int(corpus.sentences["id"][corpus.sentence_of[row]])
+        document, low, high = int(corpus.document_of[row]), max(0, row - CONTEXT), row + CONTEXT + 1
+        forms = corpus.words.text(
+            corpus.tokens["form"][low:high] * (corpus.document_of[low:high] == document)
+        )
+        left, right = (
+            running(list(filter(None, side))) for side in (forms[: row - low], forms[row - low + 1 :])
+        )
+        shown = {layer: (values[layer][i], STATES[states[layer][i]]) for layer in project.layers}
+        hits.append(
+            Hit(
+                token,
+                sentence,
+                document,
+                left,
+                forms[row - low],
+                right,
+                shown,
+                f"{url}{sentence}/?token={token}",
+            )
+        )
+    return hits
 
 
 def hits_for_tokens(project: Project, token_ids: list[int]) -> dict[int, Hit]:
     corpus = corpus_of(project)
     rows = corpus.find_tokens(token_ids)
-    return {(hit := hit_at(corpus, project, row)).token: hit for row in rows[rows >= 0].tolist()}
+    return {hit.token: hit for hit in hits_at(corpus, project, rows[rows >= 0])}
 
 
 class Concordance:
@@ -86,7 +84,7 @@ class Concordance:
 
     def _near(self, column: str, offset: int, rows: np.ndarray | None = None) -> np.ndarray:
         at = np.clip((self.rows if rows is None else rows) + offset, 0, len(self.corpus) - 1)
-        return self.corpus.shown(column)[at]
+        return self.corpus.shown(column, at)
 
     def _sort(self, columns: list[np.ndarray]) -> None:
         keys = self.corpus.words.view("plain")
@@ -110,7 +108,7 @@ class Concordance:
         return len(self.rows)
 
     def __getitem__(self, span: slice) -> list[Hit]:
-        return [hit_at(self.corpus, self.project, row) for row in self.rows[span].tolist()]
+        return hits_at(self.corpus, self.project, self.rows[span])
 
     def token_ids(self) -> list[int]:
         return list(self.corpus.tokens["id"][self.rows].tolist())

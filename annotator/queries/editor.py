@@ -14,12 +14,15 @@ from annotator.live.setup import active_tags
 from annotator.live.survey import corpus_of
 from annotator.models import Edit, How, Membership, Project, Queue, Review, Sentence, Token
 from annotator.models.history import how_of
+from annotator.queries.states import STATES, state_of
 from annotator.queries.suggestions import Offer, suggest
 from annotator.services.answers import answers_of, own_annotation, revision_of, tokens_of
-from tagging.calibration import DOUBTFUL
 from tagging.document import LAYERS, LINE, PAGE
 from tagging.formats.running_text import running
 from tagging.spelling import is_word, skeleton
+
+# A sentence's id and text.
+Neighbour = tuple[int, str]
 
 CONTEXT_TOKENS = 30
 MAX_OFFERS = 3
@@ -36,7 +39,6 @@ SET_BY_HAND = prepared(
 class Value:
     layer: str
     value: str
-    # "confirmed", "swept", "suggested" or "doubtful".
     state: str
     offer: Offer | None
     name: str = ""
@@ -56,9 +58,8 @@ class Sheet:
     revision: int
     words: list[Word]
     tags: dict[str, str]
-    # Ids and text of the sentences around it.
-    before: tuple[int, str] | None = None
-    after: tuple[int, str] | None = None
+    before: Neighbour | None = None
+    after: Neighbour | None = None
     number: int = 0
     total: int = 0
     runs_on: bool = False
@@ -83,21 +84,12 @@ def place_of(token: Token) -> str:
 
 
 def _value(token: Token, layer: str, own: str | None, offer: Offer | None, confirmed: bool) -> Value:
+    """`own` is this person's reading in a double annotation."""
     if own is not None:
         return Value(layer, own, "confirmed", offer)
-    if token.value(layer) or confirmed:
-        return Value(
-            layer,
-            token.value(layer),
-            "swept" if how_of(token.mark(layer)) == How.SWEPT else "confirmed",
-            offer,
-        )
-    return Value(
-        layer,
-        offer.value if offer else "",
-        "suggested" if offer and offer.confidence >= DOUBTFUL else "doubtful",
-        offer,
-    )
+    is_open, swept = not (token.value(layer) or confirmed), how_of(token.mark(layer)) == How.SWEPT
+    state = STATES[state_of(is_open, swept, offer.confidence if offer else 0)]
+    return Value(layer, offer.value if offer and is_open else token.value(layer), state, offer)
 
 
 def sheet_of(member: Membership, sentence: Sentence, blind: bool = False) -> Sheet:
@@ -128,23 +120,28 @@ def sheet_of(member: Membership, sentence: Sentence, blind: bool = False) -> She
     return sheet
 
 
+def surroundings(corpus: Corpus, sentence_id: int) -> tuple[Neighbour | None, Neighbour | None]:
+    """The sentences before and after, within the document."""
+    row, documents = int(corpus.find_sentences([sentence_id])[0]), corpus.sentences["document"]
+
+    def neighbour(other: int, span: slice) -> Neighbour | None:
+        if row < 0 or not 0 <= other < len(documents) or documents[other] != documents[row]:
+            return None
+        forms = corpus.tokens["form"][corpus.starts[other] :][: corpus.lengths[other]]
+        return int(corpus.sentences["id"][other]), running(corpus.words.text(forms[span]))
+
+    return neighbour(row - 1, slice(-CONTEXT_TOKENS, None)), neighbour(row + 1, slice(CONTEXT_TOKENS))
+
+
 def _set_in_context(sheet: Sheet, corpus: Corpus) -> None:
     row, documents = int(corpus.find_sentences([sheet.sentence.pk])[0]), corpus.sentences["document"]
     if row < 0 or corpus.lengths[row] != len(sheet.words):  # It has just been changed.
         return
     first, end = np.searchsorted(documents, [documents[row], documents[row] + 1]).tolist()
     sheet.number, sheet.total, start = row - first + 1, end - first, corpus.starts[row]
-
-    def forms(other: int) -> list[str]:
-        return corpus.words.text(corpus.tokens["form"][corpus.starts[other] :][: corpus.lengths[other]])
-
-    if row > first:
-        sheet.before = int(corpus.sentences["id"][row - 1]), running(forms(row - 1)[-CONTEXT_TOKENS:])
-    if row + 1 < end:
-        sheet.after = int(corpus.sentences["id"][row + 1]), running(forms(row + 1)[:CONTEXT_TOKENS])
-        sheet.runs_on = (
-            not sheet.sentence.confirmed and 0 <= corpus.tokens["opens"][start + len(sheet.words)] < 0.05
-        )
+    sheet.before, sheet.after = surroundings(corpus, sheet.sentence.pk)
+    if sheet.after and not sheet.sentence.confirmed:
+        sheet.runs_on = 0 <= corpus.tokens["opens"][start + len(sheet.words)] < 0.05
     for i, word in enumerate(sheet.words):
         word.opens = bool(i and not sheet.sentence.confirmed and corpus.tokens["opens"][start + i] > 0.5)
         sheet.counts[word.token.pk] = int(corpus.form_counts[corpus.tokens["form"][start + i]])

@@ -4,7 +4,7 @@ from typing import Any
 
 from annotator.models import Job, Note, Project
 from annotator.queries.concordance import hits_for_tokens
-from annotator.services.notes import dismissal
+from annotator.services.notes import about_value
 
 
 def last_result(project: Project, kind: str) -> Job | None:
@@ -21,5 +21,5 @@ def open_mistakes(project: Project, job: Job | None) -> list[dict[str, Any]]:
         for mistake in found
         if (hit := hits.get(mistake["token"]))
         and hit.values.get(mistake["layer"]) == (mistake["value"], "confirmed")
-        and (hit.token, dismissal(mistake["layer"], mistake["value"])) not in dismissed
+        and (hit.token, about_value(mistake["layer"], mistake["value"])) not in dismissed
     ]

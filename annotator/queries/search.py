@@ -10,15 +10,15 @@ from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
 from annotator.live.corpus import Corpus
-from annotator.models import How, Project
+from annotator.models import Project
+from annotator.queries import states
 from annotator.queries.records import records_of
-from tagging.calibration import DOUBTFUL
 from tagging.errors import InputError
 from tagging.spelling import plain, skeleton
 
 MAX_TERMS, MAX_LENGTH = 8, 500
 COLUMNS = {"form": "form", "norm": "norm", "lemma": "lemma", "tag": "pos", "pos": "pos", "morph": "morph"}
-STATES = ("confirmed", "swept", "suggested", "doubtful", "unsure")
+STATES = (*reversed(states.STATES), "unsure")
 STROKES = ("\u0303", "\u0304", "\u0305")
 _FIELDS = "|".join([*COLUMNS, "state", "by", "was"])
 _TERM = re.compile(r'(?:"[^"]+"|\S)+')
@@ -77,13 +77,11 @@ def _matching_words(corpus: Corpus, pattern: str, view: str) -> np.ndarray:
 def state_mask(corpus: Corpus, layer: str, state: str) -> np.ndarray:
     if state not in STATES:
         raise InputError(_("A state is one of: %(states)s.") % {"states": ", ".join(STATES)})
-    if state in ("unsure", "swept"):
-        return corpus.tokens["unsure"] if state == "unsure" else corpus.came(layer, How.SWEPT)
-    if state == "confirmed":
-        return np.asarray((corpus.tokens[layer] > 0) & ~corpus.came(layer, How.SWEPT))
-    return np.asarray(
-        (corpus.tokens[layer] == 0) & ((state == "suggested") | (corpus.tokens[f"{layer}_conf"] < DOUBTFUL))
-    )
+    if state == "unsure":
+        return corpus.tokens["unsure"]
+    if state == "suggested":  # With the doubtful ones.
+        return corpus.is_open(layer)
+    return np.asarray(states.states_at(corpus, layer) == states.STATES.index(state))
 
 
 def _condition(project: Project, corpus: Corpus, search: Search, field: str, pattern: str) -> np.ndarray:

@@ -77,8 +77,8 @@ class Statistics:
     def progress(self) -> Progress:
         corpus = self.corpus
         inside = corpus.document_of == self.document if self.document else np.ones(len(corpus), bool)
-        # A token that was confirmed as having no value is not open.
-        settled = (corpus.tokens[self.layer] > 0) | np.repeat(corpus.done([self.layer]), corpus.lengths)
+        # An imported sentence is done though its punctuation has no value.
+        settled = ~corpus.is_open(self.layer) | np.repeat(corpus.done([self.layer]), corpus.lengths)
         own = inside & (corpus.author(self.layer) == self.person) if self.person else inside
         swept = corpus.came(self.layer, How.SWEPT)
         return Progress(

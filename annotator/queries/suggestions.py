@@ -4,10 +4,12 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from annotator.bulk_sql import prepared
 from annotator.live.model import MODELS, model_of
 from annotator.live.setup import active_tags
-from annotator.models import Project, Token
+from annotator.models import Note, Project, Token
 from annotator.services.importing import guess_column
+from annotator.services.notes import about_value
 from tagging.document import Sentence
 
 CANDIDATES = 9
@@ -15,6 +17,12 @@ CANDIDATES = 9
 LEAST_LIKELY, ALWAYS_SHOWN = 0.002, 4
 # Another tool's guess leads only where the model is less sure than this.
 GUESS_CONFIDENCE = 0.5
+
+STRUCK_OUT = prepared(
+    lambda project: Note.objects.filter(project=project, kind=Note.Kind.STRUCK, open=True).values_list(
+        "token", "text"
+    )
+)
 
 # A token's id and a layer.
 Cell = tuple[int, str]
@@ -65,7 +73,7 @@ def suggest(
 ) -> dict[Cell, Offer]:
     """Gold, and the values `given` on top of it, inform the suggestions for the rest."""
     given, tags = given or {}, active_tags(project) if tags is None else tags
-    offers = {}
+    offers, struck = {}, set(STRUCK_OUT(project.pk))
     with model_of(project) as pipeline:
         pipeline.allow(tags)
         for layer, ranking in pipeline.suggest(_sentences(project, tokens, given), CANDIDATES).items():
@@ -80,6 +88,8 @@ def suggest(
                     and (layer != "pos" or guess in tags)
                 ):
                     candidates = _with_guess(candidates, guess)
+                if struck:
+                    candidates = [c for c in candidates if (token.pk, about_value(layer, c[0])) not in struck]
                 if candidates:
                     offers[token.pk, layer] = Offer(
                         *candidates[0], pipeline.knows(layer, token.form), candidates

@@ -27,7 +27,7 @@ class WordList:
 
     def __init__(self, project: Project, layer: str) -> None:
         self.corpus, self.layer = corpus_of(project), layer
-        self.open = np.bincount(self.corpus.tokens["form"][self.corpus.tokens[layer] == 0], minlength=1)
+        self.open = np.bincount(self.corpus.tokens["form"][self.corpus.is_open(layer)], minlength=1)
         self.forms = np.argsort(-self.open, kind="stable")[: np.count_nonzero(self.open)]
 
     def __len__(self) -> int:
@@ -36,7 +36,7 @@ class WordList:
     def __getitem__(self, span: slice) -> list[Entry]:
         corpus, entries = self.corpus, []
         rows = np.flatnonzero(np.isin(corpus.tokens["form"], self.forms[span]))
-        forms, shown = corpus.tokens["form"][rows], corpus.shown(self.layer)[rows]
+        forms, shown = corpus.tokens["form"][rows], corpus.shown(self.layer, rows)
         for form in self.forms[span]:
             values, counts = np.unique(shown[forms == form], return_counts=True)
             shares = [
@@ -50,7 +50,7 @@ class WordList:
 
 def open_tokens(project: Project, layer: str, form: str) -> list[int]:
     corpus = corpus_of(project)
-    wanted = (corpus.tokens["form"] == corpus.words.ids.get(form, -1)) & (corpus.tokens[layer] == 0)
+    wanted = (corpus.tokens["form"] == corpus.words.ids.get(form, -1)) & corpus.is_open(layer)
     return list(corpus.tokens["id"][wanted].tolist())
 
 

@@ -22,9 +22,11 @@ class Target(NamedTuple):
     value: str
     mark: str
     review: int
+    is_open: bool
 
     def is_anothers(self, user_id: int) -> bool:
-        return bool(self.value) and author_of(self.mark) != user_id and how_of(self.mark) != How.SWEPT
+        """A confirmed blank has no mark, so it may be anyone's."""
+        return not self.is_open and author_of(self.mark) != user_id and how_of(self.mark) != How.SWEPT
 
     @property
     def unsettled(self) -> bool:
@@ -43,9 +45,10 @@ def targets(project: Project, layer: str, token_ids: Iterable[int]) -> Iterator[
         rows = (
             project.tokens.filter(pk__in=ids)
             .order_by()
-            .values_list("pk", layer, f"{layer}_mark", "sentence__review")
+            .values_list("pk", layer, f"{layer}_mark", "sentence__review", "sentence__confirmed")
         )
-        yield from map(Target._make, rows)
+        for pk, value, mark, review, confirmed in rows:
+            yield Target(pk, value, mark, review, not (value or layer in confirmed.split()))
 
 
 def correct(
@@ -79,7 +82,7 @@ def sweep(*, member: Membership, answers: Sequence[Answer]) -> Outcome:
         for layer in project.layers:
             values = {a.token: cleaned(a.value) for a in answers if a.layer == layer}
             for target in targets(project, layer, values):
-                if values[target.token] and not (target.value or target.unsettled):
+                if values[target.token] and target.is_open and not target.unsettled:
                     record.steps.append(Step(layer, target.token, "", values[target.token], "", mark))
     count = len(record.steps)
     return Outcome(record.change if count else None, count, len(answers) - count)

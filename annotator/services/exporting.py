@@ -14,7 +14,8 @@ from annotator.bulk_sql import raw_rows
 from annotator.jobs import scheduling
 from annotator.live.model import model_of
 from annotator.live.setup import active_tags
-from annotator.models import Document, Job, Membership, Project, Token
+from annotator.models import Document, Job, Membership, Note, Project, Token
+from annotator.services.notes import about_value
 from tagging import document as plain
 from tagging import formats
 from tagging.batch import opening
@@ -36,7 +37,8 @@ class Export:
     notes: list[str]
 
 
-def load_document(project: Project, document: Document) -> plain.Document:
+def _load(project: Project, document: Document, by_id: dict[int, plain.Sentence]) -> plain.Document:
+    """It also enters each sentence in `by_id`."""
     tokens = Token.objects.filter(sentence__document=document).order_by(
         "sentence__position", "sentence", "position"
     )
@@ -56,8 +58,9 @@ def load_document(project: Project, document: Document) -> plain.Document:
             columns[name][i] = value
     whole, sentences, end = plain.Sentence(forms, columns), [], 0
     for pk, group in groupby(ids):
-        sentences.append(whole[end : (end := end + len(list(group)))])
-        sentences[-1].source = sources.get(pk, {})
+        by_id[pk] = sentence = whole[end : (end := end + len(list(group)))]
+        sentence.source = sources.get(pk, {})
+        sentences.append(sentence)
     source = bytes(document.source.data) if document.source else b""
     return plain.Document(sentences, source, plain.ReadOptions(**document.options))
 
@@ -72,6 +75,20 @@ def complete(
             pipeline.allow(allowed)
             pipeline.complete(part)
         progress((done := done + len(part)) / len(sentences))
+
+
+def _withdraw_refused(project: Project, by_id: dict[int, plain.Sentence]) -> None:
+    """Takes a suggestion back where someone has confirmed a blank, or has struck that value out."""
+    notes = project.notes.filter(kind=Note.Kind.STRUCK, open=True)
+    struck = set(notes.values_list("token__sentence", "token__position", "text"))
+    confirmed = dict(project.sentences.exclude(confirmed="").values_list("pk", "confirmed"))
+    for pk in by_id.keys() & {*confirmed, *(pk for pk, *_rest in struck)}:
+        for layer in project.layers:
+            values, marks = by_id[pk].column(layer), by_id[pk].column(confidence_column(layer))
+            settled = layer in confirmed.get(pk, "").split()
+            for i, mark in enumerate(marks):
+                if mark and (settled or (pk, i, about_value(layer, values[i])) in struck):
+                    values[i] = marks[i] = ""
 
 
 def _file_name(title: str, kind: str) -> str:
@@ -97,13 +114,14 @@ def export(
 ) -> Export:
     """Several texts give one table or reading text, but a ZIP of editions."""
     rows = project.documents.filter(pk=document) if document else project.documents
-    documents = [(row.title, load_document(project, row)) for row in rows]
+    by_id: dict[int, plain.Sentence] = {}
+    documents = [(row.title, _load(project, row, by_id)) for row in rows]
     if not any(len(loaded) for _title, loaded in documents):
         raise InputError(_("There is no text to export yet."))
     if completed:
-        sentences = [s for _title, loaded in documents for s in loaded.sentences]
-        complete(project, sentences, progress)
-        for sentence in sentences:  # A layer that the model cannot fill yet still has its column.
+        complete(project, list(by_id.values()), progress)
+        _withdraw_refused(project, by_id)
+        for sentence in by_id.values():  # A layer that the model cannot fill yet still has its column.
             for layer in project.layers:
                 sentence.columns.setdefault(confidence_column(layer), [""] * len(sentence))
     for title, loaded in documents if places and format in ONE_FILE else []:

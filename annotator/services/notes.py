@@ -1,6 +1,16 @@
-"""Comments, skipped sentences, and likely mistakes that are none."""
+"""Comments, skipped sentences, values struck out in Sweep, and likely mistakes that are none."""
 
+from collections.abc import Sequence
+
+from annotator.bulk_sql import prepared
 from annotator.models import Membership, Note, Sentence, Token
+from annotator.services.answers import Answer, cleaned
+
+_ENDING_WITH_SAVE = prepared(
+    lambda sentence: Note.objects.filter(
+        kind__in=(Note.Kind.SKIP, Note.Kind.STRUCK), open=True, token__sentence=sentence
+    ).values_list("pk")
+)
 
 
 def comment(*, member: Membership, token: Token, text: str) -> None:
@@ -14,12 +24,28 @@ def skip(*, member: Membership, sentence: Sentence, queue: str) -> None:
     )
 
 
-def dismissal(layer: str, value: str) -> str:
+def about_value(layer: str, value: str) -> str:
     return f"{layer} {value}"
 
 
+def strike_out(*, member: Membership, answers: Sequence[Answer]) -> None:
+    """While its note is open, such a value is neither suggested nor exported for its token."""
+    project = member.project
+    for answer in answers:
+        if answer.layer in project.layers and (token := project.tokens.filter(pk=answer.token).first()):
+            text = about_value(answer.layer, cleaned(answer.value))
+            project.notes.get_or_create(
+                token=token, user=member.user, kind=Note.Kind.STRUCK, open=True, text=text
+            )
+
+
+def close_on_save(sentence: Sentence) -> None:
+    if found := _ENDING_WITH_SAVE(sentence.pk):
+        Note.objects.filter(pk__in=[pk for (pk,) in found]).update(open=False)
+
+
 def dismiss(*, member: Membership, token: Token, layer: str) -> None:
-    text = dismissal(layer, token.value(layer))
+    text = about_value(layer, token.value(layer))
     member.project.notes.create(
         token=token, user=member.user, kind=Note.Kind.DISMISSED, text=text, open=False
     )

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
-from annotator.bulk_sql import prepared
 from annotator.live.setup import active_tags
 from annotator.models import Audit, Change, How, Membership, Note, Queue, Sentence, Token
 from annotator.models.history import how_of
 from annotator.queries.suggestions import suggest
-from annotator.services import queues, review, tags
+from annotator.services import notes, queues, review, tags
 from annotator.services.accepting import accept
 from annotator.services.answers import (
     Answer,
@@ -26,12 +25,6 @@ from annotator.services.answers import (
 from annotator.services.recording import Recording, recording
 from tagging.errors import InputError
 from tagging.formats.running_text import running
-
-OPEN_SKIPS = prepared(
-    lambda sentence: Note.objects.filter(
-        kind=Note.Kind.SKIP, open=True, token__sentence=sentence
-    ).values_list("pk")
-)
 
 
 def with_suggestions(member: Membership, sentence: Sentence, answers: Sequence[Answer]) -> list[Answer]:
@@ -91,8 +84,7 @@ def confirm(
             review.submit(record, sentence, tokens, answers)
         else:
             accept(record, sentence, tokens, answers)
-        if skips := OPEN_SKIPS(sentence.pk):
-            Note.objects.filter(pk__in=[pk for (pk,) in skips]).update(open=False)
+        notes.close_on_save(sentence)
     return record.change if record.steps else None
 
 

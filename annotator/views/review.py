@@ -5,8 +5,9 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from annotator.access import MemberRequest, member_with
+from annotator.live.survey import corpus_of
 from annotator.models import Review, Role
-from annotator.queries.editor import place_of
+from annotator.queries.editor import place_of, surroundings
 from annotator.services import review
 from annotator.services.answers import answers_of
 from annotator.views.responses import as_id, go
@@ -16,11 +17,13 @@ from annotator.views.responses import as_id, go
 def next_dispute(request: MemberRequest) -> HttpResponse:
     project = request.project
     disputed = project.sentences.filter(review=Review.DISPUTED).order_by("document", "position")
+    ids, skipped = list(disputed.values_list("pk", flat=True)), as_id(request.GET.get("after"))
     context: dict[str, object] = {
-        "disputed": disputed.count(),
+        "disputed": len(ids),
         "waiting": project.sentences.filter(review=Review.WAITING).count(),
     }
-    if sentence := disputed.first():
+    place = (ids.index(skipped) + 1) % len(ids) if skipped in ids else 0
+    if ids and (sentence := disputed.filter(pk=ids[place]).first()):
         tokens, annotations = list(sentence.tokens.all()), review.readings(sentence)
         sides, cells = (
             [answers_of(annotation) for annotation in annotations],
@@ -30,6 +33,8 @@ def next_dispute(request: MemberRequest) -> HttpResponse:
         context |= {
             "sentence": sentence,
             "place": place_of(tokens[0]),
+            "around": surroundings(corpus_of(project), sentence.pk),
+            "after": skipped,
             "revision": review.review_revision(sentence, annotations),
             "people": [annotation.user for annotation in annotations],
             "words": [
@@ -60,4 +65,4 @@ def settle(request: MemberRequest, sentence_id: int) -> HttpResponse:
         revision=as_id(request.POST.get("revision")),
         rulings=rulings,
     )
-    return go(request, "review")
+    return go(request, "review", after=as_id(request.POST.get("after")))

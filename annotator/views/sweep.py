@@ -1,5 +1,6 @@
 """Sweep: the surest suggestions, many sentences to a screen."""
 
+from collections.abc import Iterable
 from itertools import groupby
 
 from django.contrib import messages
@@ -8,20 +9,26 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from annotator.access import MemberRequest, member_with
+from annotator.live.survey import corpus_of
 from annotator.models import Queue, Role
 from annotator.queries.suggestions import suggest, sweep_bars
-from annotator.services import bulk, queues
+from annotator.services import bulk, notes, queues
 from annotator.services.answers import Answer
 from annotator.views.responses import as_id, go
 
 SENTENCES = 10
 
 
+def _answers(cells: Iterable[str]) -> list[Answer]:
+    """Each is TOKEN:LAYER:VALUE."""
+    rows = [[*cell.split(":", 2), "", ""] for cell in cells]
+    return [Answer(as_id(row[0]), row[1], row[2]) for row in rows]
+
+
 def _accept(request: MemberRequest) -> HttpResponse:
-    cells = [[*text.split(":", 2), "", ""] for text in request.POST.getlist("accept")]
-    outcome = bulk.sweep(
-        member=request.member, answers=[Answer(as_id(cell[0]), cell[1], cell[2]) for cell in cells]
-    )
+    accepted, shown = request.POST.getlist("accept"), request.POST.get("shown", "").splitlines()
+    outcome = bulk.sweep(member=request.member, answers=_answers(accepted))
+    notes.strike_out(member=request.member, answers=_answers(set(shown).difference(accepted)))
     queues.pass_over(
         project=request.project, sentence_ids=[as_id(text) for text in request.POST.getlist("sentence")]
     )
@@ -38,10 +45,19 @@ def sweep(request: MemberRequest) -> HttpResponse:
         project.tokens.filter(sentence__in=ids),
         key=lambda token: (ids.index(token.sentence_id or 0), token.position),
     )
-    offers, bars = suggest(project, tokens), sweep_bars(project)
-    sure = {cell: offer.value for cell, offer in offers.items() if offer.confidence >= bars[cell[1]]}
+    offers, bars, corpus = suggest(project, tokens), sweep_bars(project), corpus_of(project)
+    rows = corpus.find_tokens([token.pk for token in tokens])
+    sure = {
+        (token.pk, layer): offer.value
+        for layer in project.layers
+        for token, is_open in zip(tokens, corpus.is_open(layer, rows), strict=True)
+        if is_open and (offer := offers.get((token.pk, layer))) and offer.confidence >= bars[layer]
+    }
     sentences = [
         (pk, [(t, [(k, t.value(k), sure.get((t.pk, k))) for k in project.layers]) for t in group])
         for pk, group in groupby(tokens, lambda token: token.sentence_id)
     ]
-    return render(request, "editor/sweep.html", {"sentences": sentences, "queue": Queue.SWEEP})
+    shown = "\n".join(f"{token}:{layer}:{value}" for (token, layer), value in sure.items())
+    return render(
+        request, "editor/sweep.html", {"sentences": sentences, "shown": shown, "queue": Queue.SWEEP}
+    )

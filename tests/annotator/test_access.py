@@ -62,6 +62,7 @@ RULES = (
     | dict.fromkeys(
         [
             "sweep",
+            "ahead",
             "queue",
             "confirm",
             "refresh",

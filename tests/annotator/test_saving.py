@@ -4,11 +4,15 @@ from annotator import media
 from annotator.live.model import MODELS, current_version
 from annotator.live.survey import CORPORA
 from annotator.models import Job, ModelVersion
+from annotator.queries.concordance import Concordance
+from annotator.queries.search import Search
 from annotator.queries.statistics import Statistics
 from annotator.queries.suggestions import suggest
-from annotator.services import projects, queues, saving, undo
+from annotator.queries.word_list import open_tokens
+from annotator.services import bulk, notes, projects, queues, saving, undo
 from annotator.services.answers import Answer, ConflictError, UnknownTagError
 from tagging.errors import InputError
+from tagging.pipeline import Pipeline
 from tests import texts
 from tests.annotator.actions import add_text, exported, save, sentence, suggested, work
 
@@ -90,6 +94,61 @@ def test_model_forgets_what_is_undone(lead, project, retrained):
     if retrained:
         work(project)
     assert suggested(lead, 1, "norm")[1] == "xaz"
+
+
+def test_model_learns_again_what_is_redone(lead):
+    undone = undo.undo(member=lead, change=save(lead, norm="Ritter etwas .")).change
+    assert suggested(lead, 1, "norm")[1] == "xaz"
+    undo.undo(member=lead, change=undone)
+    assert suggested(lead, 1, "norm")[1] == "etwas"
+
+
+def test_snapshot_includes_what_was_saved_during_its_training(lead, project, monkeypatch):
+    fit, changes = Pipeline.fit, []
+
+    def interrupted(*arguments):
+        changes.append(save(lead, norm="Ritter etwas ."))
+        return fit(*arguments)
+
+    monkeypatch.setattr(Pipeline, "fit", interrupted)
+    work(project)
+    assert current_version(project).change_id == changes[0].pk
+    assert suggested(lead, 1, "norm")[1] == "etwas"
+
+
+def test_looking_ahead_claims_nothing_and_changes_no_suggestion(lead, project, client):
+    save(lead, norm="Ritter etwas .")
+    assert queues.likely_next(lead, "read", sentence(lead, 1).pk) == [sentence(lead, 2).pk]
+    assert client.get(f"/projects/{project.pk}/sentences/{sentence(lead, 1).pk}/ahead/").status_code == 204
+    assert not project.claims.exists()
+    save(lead, 1, norm="Hunt etwa .")
+    tokens = list(sentence(lead, 2).tokens.all())
+    ahead = suggest(project, tokens)
+    MODELS.clear()
+    assert suggest(project, tokens) == ahead
+
+
+def test_struck_out_value_is_neither_suggested_nor_exported_again(lead, project):
+    save(lead, norm="Ritter etwas .")
+    token = sentence(lead, 1).tokens.get(form="xaz")
+    notes.strike_out(member=lead, answers=[Answer(token.pk, "norm", "etwas")])
+    assert suggested(lead, 1, "norm")[1] != suggested(lead, 2, "norm")[1] == "etwas"
+    rows = [line.split("\t") for line in exported(project, completed=True).splitlines()]
+    assert [row[1] for row in rows if row[0] == "xaz"] == ["etwas", "_", "etwas"]
+    save(lead, 1, norm="Hund etwas .")
+    assert not project.notes.filter(open=True).exists()
+
+
+def test_value_confirmed_as_blank_is_not_open_anywhere(lead, project):
+    save(lead, norm="Ritter _ .")
+    work(project)
+    first, *others = project.tokens.filter(form="xaz").order_by("pk").values_list("pk", flat=True)
+    assert open_tokens(project, "norm", "xaz") == others
+    assert Concordance(project, Search("xaz", layer="norm"))[:1][0].values["norm"] == ("", "confirmed")
+    assert bulk.sweep(member=lead, answers=[Answer(first, "norm", "a")]).changed == 0
+    assert bulk.correct(member=lead, layer="norm", value="a", seen={first: ""}).changed == 0
+    assert "Ritter\tRitter\t_\t_\t_\nxaz\t_\t_\t" in exported(project, completed=True)
+    assert bulk.correct(member=lead, layer="norm", value="a", seen={first: ""}, overwrite=True).changed == 1
 
 
 def test_truncated_model_is_rebuilt_while_annotation_goes_on(lead, project):

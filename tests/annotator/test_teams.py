@@ -25,6 +25,17 @@ def test_two_people_never_get_the_same_sentence_until_one_walks_away(lead, proje
     assert take(colleague) == first
 
 
+def test_reviewer_can_skip_a_dispute_and_sees_its_surroundings(lead, project, join, client):
+    projects.update_project(project=project, double_share=1)
+    for member, tag in (join(), "NN"), (join(), "NE"):
+        for number in 0, 1:
+            save(member, number, pos=f"{tag} PIS $.")
+    pages = [client.get(f"/projects/{project.pk}/review/?after={pk}") for pk in (0, sentence(lead).pk)]
+    assert [page.context["sentence"] for page in pages] == [sentence(lead, 0), sentence(lead, 1)]
+    assert "Ritter xaz." in pages[1].text
+    assert "Mund xaz." in pages[1].text
+
+
 def test_assigned_range_comes_first_and_is_kept_from_the_others(lead, document, join):
     colleague = join()
     team.assign(document=document, user=colleague.user, first=3, last=3)

@@ -156,6 +156,8 @@ def test_sweep_accepts_all_but_what_is_struck_out(page, lead):
     page.get_by_role("button", name="Accept these").click()
     expect(page.get_by_text("not sure enough")).to_be_visible()
     assert "\nder\tART\nhvnd\t_\nlacht\tVVFIN\n" in lead.export(project)
+    page.goto(f"/projects/{project}/notes/")
+    expect(page.locator("tr", has_text="hvnd")).to_contain_text("struck out: NN")
 
 
 def test_audit_shows_no_value(editor, lead):
