@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 GERMAN = Path(__file__).parent / "german" / "german.starter"
 GERMAN_LANGUAGES = ("de", "gmh")
 NONE = "none"
+# Beside the heads: each token in its context, as a vector of unit length.
+STATES = "states"
 
 
 class Starter:
@@ -77,7 +79,7 @@ class Starter:
         return Encoder.restore(unpack(self._parts["encoder"].tobytes(), "starter"))
 
     def read(self, sentences: Sequence[Sequence[str]], heads: tuple[str, ...]) -> dict[str, np.ndarray]:
-        """Log probabilities [tokens, labels] for each head."""
+        """Log probabilities [tokens, labels] for each head, and the STATES."""
         if len(sentences) == 1:  # The editor comes back to a sentence: to refresh it, to learn it.
             return dict(self._read_one(tuple(sentences[0]), heads))
         return self._read(sentences, heads)

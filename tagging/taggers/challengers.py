@@ -17,6 +17,7 @@ from tagging.taggers.lstm import Lstm
 from tagging.taggers.mlp import Mlp
 from tagging.taggers.offline import OfflineTagger
 from tagging.taggers.online import OnlineTagger
+from tagging.taggers.precedents import Precedents
 
 FLOOR = 1e-3
 SELF_ROUNDS = 3
@@ -115,8 +116,8 @@ class WithStack(WithLstm):
 
     def refine(self) -> None:
         if len(self.gold) >= MIN_STACKED_SENTENCES:
-            cut, examples = len(self.gold) * 2 // 3, self.examples
-            self.examples = examples[:cut]
+            cut, examples, precedents = len(self.gold) * 2 // 3, self.examples, self.precedents
+            self.examples, self.precedents = examples[:cut], Precedents(precedents.needed)
             self.train()
             for adviser in self.advisers:
                 self._trained(adviser, self.gold[:cut])
@@ -128,6 +129,6 @@ class WithStack(WithLstm):
                 return float(-log_softmax(opinions @ shares, axis=1)[rows, labels[rows]].mean())
 
             self.shares = minimize(loss, self.shares, bounds=[(0.3, 1.5), (0, 1), (0, 1)]).x
-            self.examples = examples
+            self.examples, self.precedents = examples, precedents
             self.train()
         super().refine()

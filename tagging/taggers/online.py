@@ -7,11 +7,13 @@ import numpy as np
 from tagging.batch import Batch, Ranking, opening, strings
 from tagging.document import Sentence
 from tagging.model import Model, Setup
+from tagging.starters.starter import STATES
 from tagging.storage import State
 from tagging.taggers import chain
 from tagging.taggers.bridge import Bridge
 from tagging.taggers.contexts import WordVectors
 from tagging.taggers.features import WIDTH, FeatureIds
+from tagging.taggers.precedents import Precedents
 
 REPLAYED = 3
 # Steps on a newly saved sentence: the least, and the most if it is still tagged wrongly.
@@ -38,11 +40,14 @@ class Tuning:
     dense_rate: float
     transition_rate: float
     epochs: int
+    precedents_needed: int = 100
 
 
 ALONE = Tuning(rate=0.15, word_rate=0.3, dense_rate=0.2, transition_rate=0.3, epochs=10)
 # The starter's guess is good already, so gold only nudges it.
-WITH_STARTER = Tuning(rate=0.02, word_rate=0.1, dense_rate=0.06, transition_rate=0.04, epochs=5)
+WITH_STARTER = Tuning(
+    rate=0.02, word_rate=0.1, dense_rate=0.06, transition_rate=0.04, epochs=5, precedents_needed=2000
+)
 # Where the tagset is not one of the starter's, the guess is a translation, which needs more mending.
 TRANSLATED = Tuning(rate=0.02, word_rate=0.15, dense_rate=0.08, transition_rate=0.05, epochs=6)
 
@@ -63,6 +68,7 @@ class OnlineTagger(Model):
         self.rates[:2] = self.tuning.word_rate
         self.features = FeatureIds()
         self.vectors = WordVectors()
+        self.precedents = Precedents(self.tuning.precedents_needed)
         self.labels: dict[str, int] = {}
         self.examples: list[Example] = []
         self.raw: list[Sentence] = []
@@ -132,13 +138,17 @@ class OnlineTagger(Model):
         """[tokens, labels], given the tags that a person has already set."""
         ids, around, guesses = self._inputs(batch, grow=False)
         scores = self._scores(ids, around, guesses)
+        allowed = np.array([not batch.allowed or tag in batch.allowed for tag in self.labels], bool)
         if batch.allowed:
-            scores[:, [tag not in batch.allowed for tag in self.labels]] -= 30
+            scores[:, ~allowed] -= 30
         given = batch.chosen.get("pos", strings([]))
         for token in np.flatnonzero(given != ""):
             if given[token] in self.labels:
                 scores[token, self.labels[given[token]]] += 30
-        return chain.marginals(scores, batch.offsets, self.transitions[0])
+        marginals = chain.marginals(scores, batch.offsets, self.transitions[0])
+        if self.bridge.heads:
+            self.precedents.vote(batch.heads[STATES], marginals, allowed)
+        return marginals
 
     def suggest(self, batch: Batch, depth: int) -> Ranking:
         if not self.labels:
@@ -149,6 +159,8 @@ class OnlineTagger(Model):
         labels = self._label_ids(batch.gold("pos").tolist())
         arrays = [*self._inputs(batch, grow=True), labels]
         self.bridge.observe(arrays[2], labels)
+        if self.bridge.heads:
+            self.precedents.add(batch.heads[STATES], labels)
         self._make_room()
         self.examples += _by_sentence(batch, arrays)
 
@@ -233,6 +245,7 @@ class OnlineTagger(Model):
             "features": list(self.features.ids),
             "vectors": self.vectors.state(),
             "bridge": self.bridge.counts,
+            "precedents": self.precedents.state(),
             "weights": [self.sparse, self.dense, self.transitions],
             "examples": examples,
             "steps": self.steps,
@@ -243,6 +256,8 @@ class OnlineTagger(Model):
         self.features = FeatureIds(state["features"])
         self.vectors = WordVectors(**state["vectors"])
         self.bridge.counts = state["bridge"].copy()
+        if "precedents" in state:
+            self.precedents.add(**state["precedents"])
         self.sparse, self.dense, self.transitions = (array.copy() for array in state["weights"])
         self.examples, self.steps = state["examples"], state["steps"]
 
