@@ -22,6 +22,7 @@ def run(bench: Bench) -> None:
         bench.report("command", work, taken, "s", megabytes)
         return taken
 
+    timed("start, with no model", "convert", "--help")
     timed("convert TSV to CoNLL-U", "convert", text, "-o", bench.folder / "output.conllu")
     ours = timed("train and tag, tags only", "tag", text, "-o", output, "--train", gold)
     if bench.peer:

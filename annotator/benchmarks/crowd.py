@@ -12,10 +12,9 @@ from urllib.parse import urlencode
 
 import numpy as np
 from django.contrib.auth.models import User
-from django.test import Client
 
 from annotator.benchmarks.bench import MANAGE, Bench
-from annotator.benchmarks.pages import confirmation, look_ahead, new_project, retrain
+from annotator.benchmarks.pages import client_of, confirmation, look_ahead, new_project, retrain
 from annotator.jobs import scheduling
 from annotator.models import Membership, Role
 from annotator.services import uploads
@@ -35,8 +34,7 @@ TIME_TO_PAINT = """() => { window.painted = new Promise((resolve) => {
 
 
 def _session(user: User) -> str:
-    (client := Client()).force_login(user, "django.contrib.auth.backends.ModelBackend")
-    return client.cookies["sessionid"].value
+    return client_of(user).cookies["sessionid"].value
 
 
 def _in_browser(url: str, path: str, session: str) -> list[float]:

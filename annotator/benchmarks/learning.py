@@ -26,10 +26,19 @@ class Peer(Crf):
             yield [
                 [
                     *filter(None, features.own(form)),
-                    *(n for d, near in features.NEIGHBOURS.items() for n in near(padded[i + d])),
+                    *(
+                        n
+                        for d, span in features.OFFSETS.items()
+                        for n in features.as_neighbour(padded[i + d])[span]
+                    ),
                 ]
                 for i, form in enumerate(sentence.forms, 2)
             ]
+
+
+def _forget_features() -> None:
+    features.own.cache_clear()
+    features.as_neighbour.cache_clear()
 
 
 def run(bench: Bench) -> None:
@@ -39,9 +48,9 @@ def run(bench: Bench) -> None:
     pipeline, peer, sample = Pipeline(setup), Peer(setup), opening(bare, PEER_TOKENS)
     bench.report("Python", "retrain tags on 10,000 tokens", seconds(lambda: pipeline.fit(gold, bare)), "s")
     peer_training = seconds(lambda: peer.fit(gold))
-    features.own.cache_clear()
+    _forget_features()
     peer_rate = sum(map(len, sample)) / seconds(lambda: peer.decode(Batch(sample)))
-    features.own.cache_clear()
+    _forget_features()
     rate = bench.size / seconds(lambda: pipeline.suggest(bare))
     bench.report("Python", "tag with all marginals", rate, "tokens/s")
     bench.report("Python", "tag with all marginals", rate / peer_rate, "× crfsuite")

@@ -43,6 +43,12 @@ def new_project(bench: Bench, name: str, layers: tuple[str, ...]) -> Membership:
     return member
 
 
+def client_of(user: User) -> Client:
+    client = Client(headers={"Host": "localhost"})
+    client.force_login(user, "django.contrib.auth.backends.ModelBackend")
+    return client
+
+
 def retrain(member: Membership) -> None:
     job = member.project.jobs.get_or_create(kind=Job.Kind.RETRAIN, state=Job.State.WAITING)[0]
     Job.objects.filter(pk=job.pk).update(due=timezone.now())
@@ -117,8 +123,7 @@ def _editor(bench: Bench, client: Client, member: Membership, title: str) -> Non
 
 def run(bench: Bench) -> None:
     member = new_project(bench, "Four layers", ("norm", "pos", "lemma", "morph"))
-    project, client = member.project, Client(headers={"Host": "localhost"})
-    client.force_login(member.user, "django.contrib.auth.backends.ModelBackend")
+    project, client = member.project, client_of(member.user)
     bench.report("worker", "retrain four layers and survey all text", seconds(partial(retrain, member)), "s")
     gc.freeze()  # As `serve` does.
     _editor(bench, client, member, "four layers")

@@ -9,6 +9,17 @@ from pathlib import Path
 
 from tagging.errors import InputError
 
+RSS_PER_MEGABYTE = 1e6 if sys.platform == "darwin" else 1e3
+
+
+def peak_megabytes() -> float | None:
+    """Of this process so far."""
+    if sys.platform == "win32":
+        return None
+    import resource  # noqa: PLC0415
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / RSS_PER_MEGABYTE
+
 
 def measured(
     command: Sequence[str | Path], environment: dict[str, str] | None = None
@@ -20,7 +31,7 @@ def measured(
         if hasattr(os, "wait4"):
             _, status, usage = os.wait4(process.pid, 0)
             process.returncode = os.waitstatus_to_exitcode(status)
-            megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+            megabytes = usage.ru_maxrss / RSS_PER_MEGABYTE
     if process.returncode:
         raise InputError(f"this failed: {' '.join(map(str, command))}")
     return time.perf_counter() - start, megabytes, output

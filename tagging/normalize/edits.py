@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from functools import lru_cache
 
+from tagging.caching import cached
 from tagging.choosers.memory import NOTHING, Counts
 from tagging.normalize.alignment import END, START, align, is_vowel
 from tagging.spelling import plain, skeleton
@@ -68,9 +69,9 @@ class Edits:
         self.inherited = inherited or {}
         self.table: Table = {}
         self._estimates: dict[str, tuple[Counts, float]] = {}
-        self._mixture = lru_cache(MAX_CACHED)(self._mix)
-        self._cost = lru_cache(MAX_CACHED)(self._edit_cost)
-        self.score = lru_cache(MAX_CACHED)(self._score)
+        self._mixture = cached(self._mix, MAX_CACHED)
+        self._cost = cached(self._edit_cost, MAX_CACHED)
+        self.score = cached(self._score, MAX_CACHED)
 
     def add(self, source: str, target: str, weight: float = 1) -> None:
         for window, output in zip(windows(source), align(source, target), strict=True):
@@ -82,8 +83,8 @@ class Edits:
                     if counts[output] < 1e-6:
                         del counts[output]
                     self._estimates.pop(key, None)
-        for cached in self._mixture, self._cost, self.score:
-            cached.cache_clear()
+        for cache in self._mixture, self._cost, self.score:
+            cache.cache_clear()
 
     def _estimate(self, key: str) -> tuple[Counts, float]:
         """Witten–Bell: each output's probability in a context, and what is left for broader ones."""

@@ -3,10 +3,11 @@
 import math
 import re
 from collections import Counter
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
+from tagging.caching import cached
 from tagging.choosers.memory import Counts, top
 from tagging.normalize.search import SEPARATORS, Trie
 
@@ -63,8 +64,8 @@ class Lexicon:
     def __init__(self, common: Counts, attested: Counts) -> None:
         """`attested` are norms proper, from a starter or a word list. `common` is only a prior."""
         self.common, self.attested = common, attested
-        self.describe = lru_cache(1 << 16)(self._describe)
-        self._letter_score = lru_cache(1 << 16)(self._last_letter)
+        self.describe = cached(self._describe, 1 << 16)
+        self._letter_score = cached(self._last_letter, 1 << 16)
 
     def frequency(self, word: str) -> float:
         common = self.common.get(word) or self.common.get(word.casefold(), 0) / 20

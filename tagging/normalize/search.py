@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tagging.caching import cached
 from tagging.choosers.memory import Counts, top
 from tagging.compiled import compiled
 from tagging.normalize.alignment import END
@@ -163,8 +164,8 @@ class Search:
     def __init__(self, edits: Edits, tries: list[Trie]) -> None:
         self.edits, self.tries = edits, tries
         self.alphabet = max((trie.alphabet for trie in tries), key=len)
-        self._options = lru_cache(1 << 15)(self._find_options)
-        self.find = lru_cache(1 << 10)(self._find)
+        self._options = cached(self._find_options, 1 << 15)
+        self.find = cached(self._find, 1 << 10)
 
     def _find_options(self, window: str) -> Options:
         learned, left = self.edits.outputs(window)

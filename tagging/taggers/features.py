@@ -1,6 +1,6 @@
 """What the default tagger sees of a word and of its neighbours."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain, repeat
 
@@ -33,14 +33,20 @@ def own(form: str) -> Features:
     )
 
 
-def neighbour(offset: int) -> Callable[[str], Features]:
-    def features(form: str) -> Features:
-        word = f"{offset}k{skeleton(form)}"
-        if abs(offset) > 1:
-            return (word,)
-        return word, f"{offset}s{plain(form)[-2:]}", f"{offset}c{shape(form)}"
-
-    return features
+@lru_cache(1 << 16)
+def as_neighbour(form: str) -> Features:
+    """What a word says about the tokens around it, in the order of OFFSETS."""
+    word, ending, case = skeleton(form), plain(form)[-2:], shape(form)
+    return (
+        f"-1k{word}",
+        f"-1s{ending}",
+        f"-1c{case}",
+        f"1k{word}",
+        f"1s{ending}",
+        f"1c{case}",
+        f"-2k{word}",
+        f"2k{word}",
+    )
 
 
 def of_norm(norm: str) -> Features:
@@ -48,8 +54,9 @@ def of_norm(norm: str) -> Features:
     return (f"Nw{norm}", f"Ns{norm[-2:]}", f"Ns{norm[-3:]}") if norm else ("", "", "")
 
 
-NEIGHBOURS = {offset: neighbour(offset) for offset in (-1, 1, -2, 2)}
-WIDTH = len(own("")) + len(of_norm("")) + sum(len(f("")) for f in NEIGHBOURS.values()) + 1
+# Where a neighbour stands, and which of its features then count.
+OFFSETS = {-1: slice(0, 3), 1: slice(3, 6), -2: slice(6, 7), 2: slice(7, 8)}
+WIDTH = len(own("")) + len(of_norm("")) + len(as_neighbour("")) + 1
 
 
 class FeatureIds:
@@ -71,10 +78,10 @@ class FeatureIds:
         blocks = [self._table([own(form) for form in batch.forms], grow)[batch.types]]
         norms, index = distinct(batch.chosen["norm"]) if "norm" in batch.chosen else ([""], 0 * batch.types)
         blocks.append(self._table([of_norm(norm) for norm in norms], grow)[index])
-        for offset, features in NEIGHBOURS.items():
-            table = self._table([features(form) for form in [*batch.forms, ""]], grow)
-            blocks.append(table[batch.shifted(batch.types, offset, -1)])
+        near = self._table([as_neighbour(form) for form in [*batch.forms, ""]], grow)
+        blocks += [near[batch.shifted(batch.types, offset, -1), span] for offset, span in OFFSETS.items()]
         # A capital says less at the start of a sentence.
-        cases = [(f"i{start}{shape(form)}",) for form in batch.forms for start in (0, 1)]
-        blocks.append(self._table(cases, grow)[2 * batch.types + (batch.position == 0)])
+        shapes, index = distinct(map(shape, batch.forms))
+        cases = self._table([(f"i{start}{case}",) for case in shapes for start in (0, 1)], grow)
+        blocks.append(cases[2 * index[batch.types] + (batch.position == 0)])
         return np.hstack(blocks)

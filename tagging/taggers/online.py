@@ -120,24 +120,27 @@ class OnlineTagger(Model):
         vectors = (self.vectors.table[around] * VECTOR_SCALES).reshape(len(around), -1)
         return np.hstack([np.sqrt(guesses), vectors])
 
-    def _scores(self, ids: np.ndarray, around: np.ndarray, guesses: np.ndarray) -> np.ndarray:
-        """The same as `_dense` times the weights, but a vector is multiplied once for each word."""
+    def _dense_scores(self, around: np.ndarray, guesses: np.ndarray) -> np.ndarray:
+        """`_dense` times the weights, for much text: a vector is multiplied once for each word."""
         for_guesses, for_vectors = np.split(self.dense[0], [guesses.shape[1]])
-        scores = np.zeros((len(ids), len(self.labels)), np.float32)
-        if guesses.size:
-            scores += np.sqrt(guesses) @ for_guesses + self.bridge.scores(guesses)
+        scores = np.sqrt(guesses) @ for_guesses
         # With 0 for the row of zeros, as `add_rows` skips it.
         rows, index = np.unique(np.append(around, -1), return_inverse=True)
         vectors, places = self.vectors.table[rows], index[:-1].astype(np.int32).reshape(around.shape)
         for i, weights in enumerate(np.split(for_vectors, len(VECTOR_SCALES))):
             chain.add_rows(scores, places[:, i : i + 1].copy(), vectors @ (weights * VECTOR_SCALES[i]))
-        chain.add_rows(scores, ids, self.sparse[0])
-        return scores
+        return np.asarray(scores)
+
+    def _scores(self, dense_scores: np.ndarray, ids: np.ndarray, guesses: np.ndarray) -> np.ndarray:
+        if guesses.size:
+            dense_scores += self.bridge.scores(guesses)
+        chain.add_rows(dense_scores, ids, self.sparse[0])
+        return dense_scores
 
     def marginals(self, batch: Batch) -> np.ndarray:
         """[tokens, labels], given the tags that a person has already set."""
         ids, around, guesses = self._inputs(batch, grow=False)
-        scores = self._scores(ids, around, guesses)
+        scores = self._scores(self._dense_scores(around, guesses), ids, guesses)
         allowed = np.array([not batch.allowed or tag in batch.allowed for tag in self.labels], bool)
         if batch.allowed:
             scores[:, ~allowed] -= 30
@@ -172,7 +175,7 @@ class OnlineTagger(Model):
         dense = self._dense(around, guesses)
         offsets = np.cumsum([0, *(len(example[0]) for example in examples)])
         ids *= random.random(ids.shape, np.float32) > dropout
-        scores = self._scores(ids, around, guesses)
+        scores = self._scores(dense @ self.dense[0], ids, guesses)
         by_token, by_pair = chain.gradients(scores, offsets, self.transitions[0], labels)
         chain.descend(self.sparse[0], self.sparse[1], ids, by_token, self.rates)
         for (weights, squares), slope, rate in (

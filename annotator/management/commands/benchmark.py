@@ -19,6 +19,7 @@ GROUPS = {
     "transfer": "pages:transfer",
     "pages": "pages:run",
     "crowd": "crowd:run",
+    "projects": "projects:run",
 }
 
 
