@@ -12,6 +12,7 @@ x-glossator: &glossator
 services:
   database:
     image: postgres:17
+    command: postgres -c max_connections=200
     restart: unless-stopped
     environment:
       POSTGRES_USER: glossator

@@ -1,5 +1,6 @@
 """For where the ORM is too slow: it writes only 25,000 rows a second, and takes 0.5 ms to build a query."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain, islice
@@ -32,11 +33,17 @@ def insert(model: type[models.Model], columns: Sequence[str], rows: Sequence[Seq
 
 
 def update(model: type[models.Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-    """Each row has the new values and then the id."""
+    """Each row has the new values and then the id. Of two rows for one id, the later counts."""
     quote = connection.ops.quote_name
     settings = ", ".join(f"{quote(column)} = %s" for column in columns)
+    start = f"UPDATE {quote(model._meta.db_table)} SET {settings} WHERE id"
+    ids_by_values = defaultdict(list)
+    for pk, values in {row[-1]: tuple(row[:-1]) for row in rows}.items():
+        ids_by_values[values].append(pk)
     with connection.cursor() as cursor:
-        cursor.executemany(f"UPDATE {quote(model._meta.db_table)} SET {settings} WHERE id = %s", rows)
+        for shared, all_ids in ids_by_values.items():
+            for ids in chunks(all_ids):
+                cursor.execute(f"{start} IN ({','.join(['%s'] * len(ids))})", [*shared, *ids])
 
 
 def raw_rows(query: "models.QuerySet[Any, Any]") -> Iterator[list[tuple[Any, ...]]]:

@@ -66,6 +66,8 @@ class Batch:
         self._neighbours: dict[int, tuple[np.ndarray, np.ndarray]] = {}
         # The only tags that may be suggested, if there is such a list.
         self.allowed: Collection[str] = ()
+        # Set by a tagger that this list has kept from a tag.
+        self.restricted = False
 
     def __len__(self) -> int:
         return len(self.types)

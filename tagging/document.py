@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass, field
 
+from tagging.translation import gettext
+
 LAYERS = ("norm", "pos", "lemma", "morph")
 # The morph of a tagged token that has none. Unlike "", it is a value and is learned.
 NO_MORPH = "_"
 # Columns that only Glossator reads start with a tab, which no file's header can.
 PAGE, LINE, ANCHOR, SPACE = "\tpage", "\tline", "\tanchor", "\tspace"
+# Has a value where the source marks lost text just before the token.
+GAP = "\tgap"
 # In the SPACE column: the next token follows with no space.
 NO_SPACE = "no"
 
@@ -104,7 +108,11 @@ class Document:
 
     def note_lost_columns(self, format_title: str) -> None:
         if lost := [name for name in self.column_names if name not in ANNOTATION_COLUMNS]:
-            self.notes.append(f"{format_title} has no place for these columns: {', '.join(lost)}.")
+            self.notes.append(
+                gettext("{format_title} has no place for these columns: {lost}.").format(
+                    format_title=format_title, lost=", ".join(lost)
+                )
+            )
 
     @property
     def layers(self) -> list[str]:

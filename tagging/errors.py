@@ -3,12 +3,16 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from tagging.translation import gettext
+
 
 class InputError(ValueError):
     """A file or option cannot be used. The message says where, why and what to do."""
 
     def __init__(self, message: str, line: int | None = None) -> None:
-        super().__init__(f"line {line}: {message}" if line else message)
+        super().__init__(
+            gettext("line {line}: {message}").format(line=line, message=message) if line else message
+        )
 
 
 @contextmanager

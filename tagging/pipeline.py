@@ -181,7 +181,7 @@ class Pipeline:
             given = {k: batch.gold(k) for k in self.models if any(k in s.columns for s in group)}
             rows = np.repeat(starts[order[done : done + len(group)]], batch.lengths) + batch.position
             ranked = list(self._rank(batch, depth, given))
-            self._shown = (batch, ranked) if len(parts) == 1 and not given else None
+            self._shown = (batch, ranked) if len(parts) == 1 and not (given or batch.restricted) else None
             for layer, ranking, _ in ranked:
                 result[layer].values[rows] = ranking.values
                 result[layer].probabilities[rows] = ranking.probabilities

@@ -126,11 +126,14 @@ class SettingsForm(_Basics):
     drop_words = forms.BooleanField(label=_("Remove the word list"), required=False)
     method = forms.ChoiceField(
         label=_("Method"),
-        choices=[(name, name) for name in METHODS],
-        help_text=_(
-            "The default is the most accurate. The others repeat two published studies; the "
-            "manual describes them."
-        ),
+        choices=[
+            ("default", _("Glossator’s own (recommended)")),
+            (
+                _("From published studies, for comparison"),
+                [(name, name) for name in METHODS if name != "default"],
+            ),
+        ],
+        help_text=_("How suggestions are made. The manual describes each method."),
     )
     sweep_precision = forms.FloatField(
         label=_("Sweep’s target, in percent"),

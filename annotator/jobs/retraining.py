@@ -14,6 +14,7 @@ from annotator.live.corpus import Corpus
 from annotator.live.model import catch_up, current_version
 from annotator.live.setup import setup_of
 from annotator.models import Job, ModelVersion, Project
+from annotator.queries.struck import all_struck
 from tagging import boundaries, queues
 from tagging.batch import distinct
 from tagging.model import Setup
@@ -88,6 +89,13 @@ def _suggest(task: Run, corpus: Corpus, pipeline: Pipeline) -> None:
         task.progress(0.5 + 0.5 * (number + 1) / len(slices))
 
 
+def _withdraw_struck(project: Project, corpus: Corpus) -> None:
+    cells = list(all_struck(project))
+    for (_, layer), row in zip(cells, corpus.find_tokens([token for token, _ in cells]), strict=True):
+        if row >= 0:
+            corpus.tokens[f"{layer}_guess"][row] = corpus.tokens[f"{layer}_conf"][row] = 0
+
+
 def _rank(project: Project, corpus: Corpus, pipeline: Pipeline) -> None:
     tokens, unfinished = corpus.tokens, ~corpus.done(project.layers)
     open_values = (
@@ -115,6 +123,7 @@ def retrain(task: Run) -> None:
         pipeline = Pipeline.load(media.path(project, last.file).read_bytes(), setup_of(project, last.method))
     if len(corpus):
         _suggest(task, corpus, pipeline)
+        _withdraw_struck(project, corpus)
         _rank(project, corpus, pipeline)
     survey.publish(project, corpus)
     project.jobs.filter(kind=Job.Kind.RETRAIN, state__in=(Job.State.DONE, Job.State.FAILED)).delete()

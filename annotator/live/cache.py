@@ -33,9 +33,9 @@ class Cache(Generic[T]):
         with slot.lock:
             yield slot
 
-    def is_busy(self, key: Hashable) -> bool:
+    def is_idle(self, key: Hashable) -> bool:
         slot = self._slots.get(key)
-        return bool(slot and slot.lock.locked())
+        return slot is not None and not slot.lock.locked()
 
     def __contains__(self, key: Hashable) -> bool:
         return key in self._slots

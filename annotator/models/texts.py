@@ -4,6 +4,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from annotator.models.projects import Attachment, Project
+from tagging.document import GAP
 
 
 class Document(models.Model):
@@ -33,6 +34,11 @@ class Review(models.IntegerChoices):
 
 
 UNSETTLED = (Review.WAITING, Review.DISPUTED)
+
+
+def is_open_value(gold: str, layer: str, confirmed: str) -> bool:
+    """In a sentence that is `confirmed` on a layer, a blank is gold too."""
+    return not gold and layer not in confirmed.split()
 
 
 class Sentence(models.Model):
@@ -87,6 +93,10 @@ class Token(models.Model):
 
     def __str__(self) -> str:
         return self.form
+
+    @property
+    def follows_gap(self) -> bool:
+        return GAP in self.extra
 
     def value(self, layer: str) -> str:
         return str(getattr(self, layer))

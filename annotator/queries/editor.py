@@ -14,9 +14,11 @@ from annotator.live.setup import active_tags
 from annotator.live.survey import corpus_of
 from annotator.models import Edit, How, Membership, Project, Queue, Review, Sentence, Token
 from annotator.models.history import how_of
+from annotator.models.texts import is_open_value
+from annotator.queries.sentences import tokens_of
 from annotator.queries.states import STATES, state_of
 from annotator.queries.suggestions import Offer, suggest
-from annotator.services.answers import answers_of, own_annotation, revision_of, tokens_of
+from annotator.services.answers import answers_of, own_annotation, revision_of
 from tagging.document import LAYERS, LINE, PAGE
 from tagging.formats.running_text import running
 from tagging.spelling import is_word, skeleton
@@ -83,11 +85,14 @@ def place_of(token: Token) -> str:
     )
 
 
-def _value(token: Token, layer: str, own: str | None, offer: Offer | None, confirmed: bool) -> Value:
+def _value(token: Token, layer: str, own: str | None, offer: Offer | None, confirmed: str) -> Value:
     """`own` is this person's reading in a double annotation."""
     if own is not None:
         return Value(layer, own, "confirmed", offer)
-    is_open, swept = not (token.value(layer) or confirmed), how_of(token.mark(layer)) == How.SWEPT
+    is_open, swept = (
+        is_open_value(token.value(layer), layer, confirmed),
+        how_of(token.mark(layer)) == How.SWEPT,
+    )
     state = STATES[state_of(is_open, swept, offer.confidence if offer else 0)]
     return Value(layer, offer.value if offer and is_open else token.value(layer), state, offer)
 
@@ -95,7 +100,7 @@ def _value(token: Token, layer: str, own: str | None, offer: Offer | None, confi
 def sheet_of(member: Membership, sentence: Sentence, blind: bool = False) -> Sheet:
     project, tokens, own = member.project, tokens_of(sentence.pk), own_annotation(sentence, member.user_id)
     mine = {key: answer.value for key, answer in answers_of(own).items()} if sentence.unsettled else {}
-    tags, confirmed = active_tags(project), sentence.confirmed.split()
+    tags = active_tags(project)
     if blind:
         words = [
             Word(token, [Value(layer, "", "doubtful", None) for layer in project.layers]) for token in tokens
@@ -106,7 +111,7 @@ def sheet_of(member: Membership, sentence: Sentence, blind: bool = False) -> She
             Word(
                 t,
                 [
-                    _value(t, k, mine.get((t.pk, k)), offers.get((t.pk, k)), k in confirmed)
+                    _value(t, k, mine.get((t.pk, k)), offers.get((t.pk, k)), sentence.confirmed)
                     for k in project.layers
                 ],
             )

@@ -8,7 +8,7 @@ from annotator.live.corpus import Corpus
 from annotator.live.survey import corpus_of
 from annotator.models import Document, Project, Token
 from annotator.queries.states import STATES, states_at
-from tagging.document import LINE, NO_SPACE, PAGE, SPACE
+from tagging.document import GAP, LINE, NO_SPACE, PAGE, SPACE
 from tagging.document import Sentence as PlainSentence
 from tagging.formats.running_text import tight
 
@@ -81,5 +81,7 @@ def lines_of(project: Project, ids: list[int], norms: bool, by_confidence: bool)
             place, page = here, here[0]
         if first or not lines[-1].runs:
             lines[-1].runs.append(Run(sentence_id, first, []))
+        if GAP in extra:
+            lines[-1].runs[-1].words.append(("[…]", "gap", " "))
         lines[-1].runs[-1].words.append((text, shade, "" if no_space else " "))
     return lines

@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from annotator.bulk_sql import prepared
 from annotator.live.model import MODELS, model_of
 from annotator.live.setup import active_tags
-from annotator.models import Note, Project, Token
+from annotator.live.survey import CORPORA
+from annotator.models import Project, Token
+from annotator.queries.struck import struck_in
 from annotator.services.importing import guess_column
-from annotator.services.notes import about_value
 from tagging.document import Sentence
 
 CANDIDATES = 9
@@ -18,11 +18,6 @@ LEAST_LIKELY, ALWAYS_SHOWN = 0.002, 4
 # Another tool's guess leads only where the model is less sure than this.
 GUESS_CONFIDENCE = 0.5
 
-STRUCK_OUT = prepared(
-    lambda project: Note.objects.filter(project=project, kind=Note.Kind.STRUCK, open=True).values_list(
-        "token", "text"
-    )
-)
 
 # A token's id and a layer.
 Cell = tuple[int, str]
@@ -55,13 +50,16 @@ def _sentences(project: Project, tokens: Iterable[Token], given: Mapping[Cell, s
     return sentences
 
 
+def is_idle(project: Project) -> bool:
+    """Whether its model and text are in memory, and nobody is waiting for them."""
+    return MODELS.is_idle(project.key) and CORPORA.is_idle(project.key)
+
+
 def anticipate(project: Project, tokens: Iterable[Token]) -> None:
-    """Spares a later `suggest` most of its work, unless the model has better things to do."""
-    if not MODELS.is_busy(project.key):
-        sentences = _sentences(project, tokens, {})
-        with model_of(project) as pipeline:
-            for sentence in sentences:
-                pipeline.anticipate(sentence)
+    """Spares a later `suggest` most of its work."""
+    with model_of(project) as pipeline:
+        for sentence in _sentences(project, tokens, {}):
+            pipeline.anticipate(sentence)
 
 
 def suggest(
@@ -73,7 +71,7 @@ def suggest(
 ) -> dict[Cell, Offer]:
     """Gold, and the values `given` on top of it, inform the suggestions for the rest."""
     given, tags = given or {}, active_tags(project) if tags is None else tags
-    offers, struck = {}, set(STRUCK_OUT(project.pk))
+    offers, struck = {}, struck_in({token.sentence_id or 0 for token in tokens})
     with model_of(project) as pipeline:
         pipeline.allow(tags)
         for layer, ranking in pipeline.suggest(_sentences(project, tokens, given), CANDIDATES).items():
@@ -88,8 +86,8 @@ def suggest(
                     and (layer != "pos" or guess in tags)
                 ):
                     candidates = _with_guess(candidates, guess)
-                if struck:
-                    candidates = [c for c in candidates if (token.pk, about_value(layer, c[0])) not in struck]
+                if refused := struck.get((token.pk, layer)):
+                    candidates = [pair for pair in candidates if pair[0] not in refused]
                 if candidates:
                     offers[token.pk, layer] = Offer(
                         *candidates[0], pipeline.knows(layer, token.form), candidates

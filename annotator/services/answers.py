@@ -6,14 +6,11 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from annotator.bulk_sql import prepared_rows
-from annotator.models import Annotation, How, Project, Sentence, Token
+from annotator.models import Annotation, How, Project, Sentence
+from annotator.queries.sentences import find_sentence
 from tagging.errors import InputError
 from tagging.formats.decoding import decode
 from tagging.formats.limits import check_value
-
-_SENTENCES = prepared_rows(Sentence, "document", document__project=..., pk=..., document__visible=True)
-tokens_of = prepared_rows(Token, sentence=...)
 
 
 class Answer(NamedTuple):
@@ -70,12 +67,7 @@ def own_annotation(sentence: Sentence, user_id: int) -> Annotation | None:
     return sentence.annotations.filter(user=user_id).first() if sentence.review else None
 
 
-def find_sentence(project: Project, sentence_id: int) -> Sentence | None:
-    """Also one that has been joined to another."""
-    return next(iter(_SENTENCES(project.pk, sentence_id)), None)
-
-
-def locked_sentence(project: Project, sentence_id: int) -> Sentence:
+def sentence_to_change(project: Project, sentence_id: int) -> Sentence:
     """For use inside a recording. A sentence that has gone is a conflict."""
     sentence = find_sentence(project, sentence_id)
     if not (sentence and sentence.length):

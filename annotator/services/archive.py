@@ -159,7 +159,7 @@ def _fill(archive: zipfile.ZipFile, numbers: _Renumbering) -> None:
 
 def import_archive(*, user: User, data: bytes) -> Project:
     """The project has no member, and so cannot be seen, until all of it is there."""
-    with opened_zip(data, "a Glossator project archive", MAX_UNPACKED_BYTES) as archive:
+    with opened_zip(data, _("a Glossator project archive"), MAX_UNPACKED_BYTES) as archive:
         manifest = json.loads(archive.read(MANIFEST))
         if manifest["kind"] != "project":
             raise KeyError(manifest["kind"])

@@ -8,7 +8,7 @@ from annotator import bulk_sql
 from annotator.live.setup import active_tags
 from annotator.models import Change, How, Membership, Project, Queue
 from annotator.models.history import author_of, how_of, mark_of
-from annotator.models.texts import UNSETTLED
+from annotator.models.texts import UNSETTLED, is_open_value
 from annotator.services.answers import Answer, check_layer, check_tags, cleaned
 from annotator.services.fields import Step
 from annotator.services.recording import recording
@@ -48,7 +48,7 @@ def targets(project: Project, layer: str, token_ids: Iterable[int]) -> Iterator[
             .values_list("pk", layer, f"{layer}_mark", "sentence__review", "sentence__confirmed")
         )
         for pk, value, mark, review, confirmed in rows:
-            yield Target(pk, value, mark, review, not (value or layer in confirmed.split()))
+            yield Target(pk, value, mark, review, is_open_value(value, layer, confirmed))
 
 
 def correct(

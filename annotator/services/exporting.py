@@ -10,12 +10,12 @@ from itertools import groupby, islice
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
-from annotator.bulk_sql import raw_rows
+from annotator.bulk_sql import chunks, raw_rows
 from annotator.jobs import scheduling
 from annotator.live.model import model_of
 from annotator.live.setup import active_tags
-from annotator.models import Document, Job, Membership, Note, Project, Token
-from annotator.services.notes import about_value
+from annotator.models import Document, Job, Membership, Project, Token
+from annotator.queries.struck import all_struck
 from tagging import document as plain
 from tagging import formats
 from tagging.batch import opening
@@ -78,17 +78,22 @@ def complete(
 
 
 def _withdraw_refused(project: Project, by_id: dict[int, plain.Sentence]) -> None:
-    """Takes a suggestion back where someone has confirmed a blank, or has struck that value out."""
-    notes = project.notes.filter(kind=Note.Kind.STRUCK, open=True)
-    struck = set(notes.values_list("token__sentence", "token__position", "text"))
-    confirmed = dict(project.sentences.exclude(confirmed="").values_list("pk", "confirmed"))
-    for pk in by_id.keys() & {*confirmed, *(pk for pk, *_rest in struck)}:
-        for layer in project.layers:
-            values, marks = by_id[pk].column(layer), by_id[pk].column(confidence_column(layer))
-            settled = layer in confirmed.get(pk, "").split()
-            for i, mark in enumerate(marks):
-                if mark and (settled or (pk, i, about_value(layer, values[i])) in struck):
-                    values[i] = marks[i] = ""
+    """Takes a suggestion back where someone has confirmed a blank, or has struck a value out."""
+
+    def withdraw(sentence: plain.Sentence, layer: str, span: slice) -> None:
+        values, marks = sentence.column(layer), sentence.column(confidence_column(layer))
+        for i in range(len(sentence))[span]:
+            if marks[i]:
+                values[i] = marks[i] = ""
+
+    for pk, confirmed in project.sentences.exclude(confirmed="").values_list("pk", "confirmed"):
+        for layer in confirmed.split() if pk in by_id else ():
+            withdraw(by_id[pk], layer, slice(None))
+    for cells in chunks(all_struck(project)):
+        tokens = Token.objects.in_bulk([pk for pk, _layer in cells])
+        for pk, layer in cells:
+            if sentence := by_id.get(tokens[pk].sentence_id or 0):
+                withdraw(sentence, layer, slice(tokens[pk].position, tokens[pk].position + 1))
 
 
 def _file_name(title: str, kind: str) -> str:

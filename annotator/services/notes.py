@@ -6,9 +6,9 @@ from annotator.bulk_sql import prepared
 from annotator.models import Membership, Note, Sentence, Token
 from annotator.services.answers import Answer, cleaned
 
-_ENDING_WITH_SAVE = prepared(
+_SKIPS = prepared(
     lambda sentence: Note.objects.filter(
-        kind__in=(Note.Kind.SKIP, Note.Kind.STRUCK), open=True, token__sentence=sentence
+        kind=Note.Kind.SKIP, open=True, token__sentence=sentence
     ).values_list("pk")
 )
 
@@ -29,7 +29,6 @@ def about_value(layer: str, value: str) -> str:
 
 
 def strike_out(*, member: Membership, answers: Sequence[Answer]) -> None:
-    """While its note is open, such a value is neither suggested nor exported for its token."""
     project = member.project
     for answer in answers:
         if answer.layer in project.layers and (token := project.tokens.filter(pk=answer.token).first()):
@@ -39,8 +38,8 @@ def strike_out(*, member: Membership, answers: Sequence[Answer]) -> None:
             )
 
 
-def close_on_save(sentence: Sentence) -> None:
-    if found := _ENDING_WITH_SAVE(sentence.pk):
+def end_skips(sentence: Sentence) -> None:
+    if found := _SKIPS(sentence.pk):
         Note.objects.filter(pk__in=[pk for (pk,) in found]).update(open=False)
 
 

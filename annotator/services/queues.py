@@ -151,7 +151,7 @@ def is_drawn(member: Membership, sentence_id: int) -> bool:
 
 
 def pass_over(*, project: Project, sentence_ids: list[int]) -> None:
-    """Sweep does not offer these again before the next retraining."""
+    """This process does not offer these in Sweep again before the next retraining."""
     corpus = corpus_of(project)
     rows = corpus.find_sentences(sentence_ids)
     corpus.sentences["sweep"][rows[rows >= 0]] = 0

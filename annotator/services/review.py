@@ -9,7 +9,14 @@ from django.utils.translation import gettext as _
 from annotator.live.setup import active_tags
 from annotator.models import Annotation, Change, How, Membership, Project, Review, Role, Sentence, Token
 from annotator.services.accepting import accept
-from annotator.services.answers import Answer, ConflictError, answers_of, check_tags, cleaned, locked_sentence
+from annotator.services.answers import (
+    Answer,
+    ConflictError,
+    answers_of,
+    check_tags,
+    cleaned,
+    sentence_to_change,
+)
 from annotator.services.recording import Recording, recording
 from tagging.errors import InputError
 from tagging.formats.running_text import running
@@ -95,7 +102,7 @@ def settle(
 ) -> None:
     project, rulings = member.project, {key: cleaned(value) for key, value in rulings.items()}
     with recording(project, member.user, Change.Kind.SETTLE) as record:
-        sentence = locked_sentence(project, sentence_id)
+        sentence = sentence_to_change(project, sentence_id)
         tokens, annotations = list(sentence.tokens.all()), readings(sentence)
         if not sentence.unsettled or revision != review_revision(sentence, annotations):
             raise ConflictError

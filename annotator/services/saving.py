@@ -7,6 +7,9 @@ from django.utils.translation import gettext as _
 from annotator.live.setup import active_tags
 from annotator.models import Audit, Change, How, Membership, Note, Queue, Sentence, Token
 from annotator.models.history import how_of
+from annotator.models.texts import is_open_value
+from annotator.queries.sentences import tokens_of
+from annotator.queries.struck import struck_in
 from annotator.queries.suggestions import suggest
 from annotator.services import notes, queues, review, tags
 from annotator.services.accepting import accept
@@ -17,10 +20,9 @@ from annotator.services.answers import (
     check_layer,
     check_tags,
     cleaned,
-    locked_sentence,
     own_annotation,
     revision_of,
-    tokens_of,
+    sentence_to_change,
 )
 from annotator.services.recording import Recording, recording
 from tagging.errors import InputError
@@ -55,7 +57,7 @@ def confirm(
     if len({answer[:2] for answer in answers}) < len(answers):
         raise InputError(_("A token has two values for one layer."))
     with recording(project, member.user, Change.Kind.SAVE, queue=queue) as record:
-        sentence = locked_sentence(project, sentence_id)
+        sentence = sentence_to_change(project, sentence_id)
         tokens = {token.pk: token for token in tokens_of(sentence.pk)}
         if any(answer.token not in tokens for answer in answers):
             raise ConflictError
@@ -84,7 +86,7 @@ def confirm(
             review.submit(record, sentence, tokens, answers)
         else:
             accept(record, sentence, tokens, answers)
-        notes.close_on_save(sentence)
+        notes.end_skips(sentence)
     return record.change if record.steps else None
 
 
@@ -96,12 +98,13 @@ def _audit(
     if not any(answer.value for answer in answers):
         raise InputError(_("Fill in the values before you confirm, or skip the sentence."))
     scores: dict[str, list[int]] = {}
-    accepted = []
+    accepted, struck = [], struck_in([sentence.pk])
     for answer in answers:
         token, layer = tokens[answer.token], answer.layer
         if answer.value and not token.unsure:
             score = scores.setdefault(layer, [0, 0])
-            score[0] += answer.value == (token.value(layer) or answer.suggested)
+            filled = is_open_value(token.value(layer), layer, sentence.confirmed) and answer[:2] not in struck
+            score[0] += answer.value == (answer.suggested if filled else token.value(layer))
             score[1] += 1
         if answer.value and (not token.value(layer) or how_of(token.mark(layer)) == How.SWEPT):
             accepted.append(answer)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from annotator.models import Change, Membership, Sentence, Token
-from annotator.services.answers import ConflictError, cleaned, locked_sentence, own_annotation, revision_of
+from annotator.services.answers import ConflictError, cleaned, own_annotation, revision_of, sentence_to_change
 from annotator.services.recording import Recording, recording
 from tagging.document import ANCHOR, LINE, NO_SPACE, PAGE, SPACE
 from tagging.errors import InputError
@@ -182,7 +182,7 @@ def edit_text(
     *, member: Membership, sentence_id: int, revision: int, token_id: int, action: str, text: str = ""
 ) -> Change | None:
     with recording(member.project, member.user, Change.Kind.TEXT) as record:
-        sentence = locked_sentence(member.project, sentence_id)
+        sentence = sentence_to_change(member.project, sentence_id)
         tokens = list(sentence.tokens.all())
         ids = [token.pk for token in tokens]
         if token_id not in ids or revision != revision_of(sentence, own_annotation(sentence, member.user_id)):

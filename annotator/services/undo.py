@@ -125,12 +125,18 @@ def _clashing_tags(project: Project, steps: list[Step]) -> bool:
 
 
 def _reopen(record: Recording) -> None:
-    """A sentence that was divided after it was confirmed is open again in all its parts."""
-    if any(step.field == "sentence.confirmed" for step in record.steps):
-        handled = [step.target for step in record.steps if step.field == "sentence.confirmed"]
-        emptied = [step.target for step in record.steps if step.field in LAYERS and not step.new]
-        for sentence in Sentence.objects.filter(tokens__in=emptied).exclude(pk__in=handled).distinct():
-            record.set(sentence, "confirmed", "")
+    """Where a value is taken away, its sentence is open again on that layer: nobody confirmed the blank."""
+    handled = {step.target for step in record.steps if step.field == "sentence.confirmed"}
+    emptied: dict[Sentence, set[str]] = {}
+    for layer in LAYERS:
+        for ids in bulk_sql.chunks(s.target for s in record.steps if s.field == layer and not s.new):
+            for sentence in Sentence.objects.filter(tokens__in=ids, confirmed__contains=layer).distinct():
+                emptied.setdefault(sentence, set()).add(layer)
+    for sentence, layers in emptied.items():
+        if sentence.pk not in handled:
+            record.set(
+                sentence, "confirmed", " ".join(k for k in sentence.confirmed.split() if k not in layers)
+            )
 
 
 @transaction.atomic

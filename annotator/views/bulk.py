@@ -77,8 +77,8 @@ def apply(request: MemberRequest) -> HttpResponse:
         messages.warning(
             request,
             _(
-                "Tokens left as they were, because someone else has set them or they have changed "
-                "since: %(count)s."
+                "Tokens left as they were, because someone else has set them, they are confirmed as blank "
+                "or they have changed since: %(count)s."
             )
             % {"count": outcome.left},
         )

@@ -14,9 +14,10 @@ from annotator.forms.rendering import valid
 from annotator.models import Edit, Queue, Role, Sentence
 from annotator.queries import editor, suggestions
 from annotator.queries.search import quoted
+from annotator.queries.sentences import find_sentence, tokens_of
 from annotator.queries.status import model_status
 from annotator.services import notes, queues, saving, text_edits, undo
-from annotator.services.answers import ConflictError, UnknownTagError, cleaned, find_sentence, tokens_of
+from annotator.services.answers import ConflictError, UnknownTagError, cleaned
 from annotator.services.fields import LAYOUT
 from annotator.views.history import report_undo
 from annotator.views.responses import go, url
@@ -100,8 +101,10 @@ def next_in_queue(request: MemberRequest, queue: str) -> HttpResponse:
 def look_ahead(request: MemberRequest, sentence_id: int) -> HttpResponse:
     """While this sentence is being read, the model gets ready for the next."""
     queue = valid(PlaceForm(request.GET))["queue"] or Queue.READ
-    for following in queues.likely_next(request.member, queue, sentence_id):
-        suggestions.anticipate(request.project, tokens_of(following))
+    # A tab that is merely open must not push other people's projects out of memory.
+    if suggestions.is_idle(request.project):
+        for following in queues.likely_next(request.member, queue, sentence_id):
+            suggestions.anticipate(request.project, tokens_of(following))
     return HttpResponse(status=204)
 
 

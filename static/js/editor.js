@@ -22,14 +22,14 @@ let addTags = false;
 let refreshes = 0;
 let ahead;
 
-// Again and again, as a retrained model may arrive while the sentence is open.
-function lookAhead(delay) {
+// Several times, as a retrained model may arrive while the sentence is open.
+function lookAhead(delay, times) {
   clearTimeout(ahead);
-  if (!sheet || sheet.readOnly || sheet.blind) return;
+  if (!times || !sheet || sheet.readOnly || sheet.blind) return;
   ahead = setTimeout(() => {
     const { url, queue } = sheet.form.dataset;
     if (!request && !document.hidden) fetch(`${url}ahead/?queue=${queue}`, { headers: { "HX-Request": "true" } }).catch(() => {});
-    lookAhead(5000);
+    lookAhead(5000, times - 1);
   }, delay);
 }
 
@@ -47,7 +47,7 @@ function start(index) {
   current = undefined;
   addTags = false;
   panel.show();
-  lookAhead(80);
+  lookAhead(80, 15);
   if (!sheet) return;
   const clashes = sheet.cells.filter((cell) => cell.clashes);
   if (clashes.length && !byId("sheet").querySelector("[role=alert]")) {

@@ -13,6 +13,7 @@ from tagging.document import LAYERS, Document, ReadOptions, mark_absent_morph
 from tagging.errors import InputError, naming
 from tagging.formats.limits import MAX_FILE_BYTES, check_document, check_size
 from tagging.formats.word_tag import looks_tagged
+from tagging.translation import gettext
 
 
 @dataclass(frozen=True)
@@ -49,8 +50,9 @@ def by_suffix(name: str) -> str:
     suffixes = [(len(s), key) for key, f in FORMATS.items() for s in f.suffixes if name.lower().endswith(s)]
     if not suffixes:
         raise InputError(
-            f"the ending '{PurePath(name).suffix}' does not say what kind of file this is. "
-            f"Name the format: {', '.join(FORMATS)}"
+            gettext(
+                "the ending '{suffix}' does not say what kind of file this is. Name the format: {formats}"
+            ).format(suffix=PurePath(name).suffix, formats=", ".join(FORMATS))
         )
     return max(suffixes)[1]
 
@@ -102,7 +104,11 @@ def _compose(document: Document) -> None:
 def write(document: Document, kind: str) -> bytes:
     """Whatever the format cannot carry is added to `document.notes`."""
     if kind not in WRITABLE:
-        raise InputError(f"{FORMATS[kind].title} can be read but not written. Choose {', '.join(WRITABLE)}")
+        raise InputError(
+            gettext("{title} can be read but not written. Choose {writable}").format(
+                title=FORMATS[kind].title, writable=", ".join(WRITABLE)
+            )
+        )
     return bytes(FORMATS[kind].load().write(document))
 
 
@@ -122,7 +128,7 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         with naming(str(path)):
             if path.is_dir():
-                raise InputError("this is a folder. Name a file")
+                raise InputError(gettext("this is a folder. Name a file"))
             partial.touch()
         yield partial
         with naming(str(path)):

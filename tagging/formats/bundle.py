@@ -9,6 +9,7 @@ from tagging import formats
 from tagging.document import Document, ReadOptions
 from tagging.errors import InputError, naming
 from tagging.formats.limits import check_size, opened_zip
+from tagging.translation import gettext
 
 File = tuple[str, bytes]
 
@@ -36,13 +37,13 @@ def unpacked(files: Iterable[File]) -> Iterator[File]:
         if not name.lower().endswith(".zip"):
             yield name, data
             continue
-        with naming(name), opened_zip(data, "a ZIP archive") as archive:
+        with naming(name), opened_zip(data, gettext("a ZIP archive")) as archive:
             check_size(len(data))
             members = [
                 (member, archive.read(member)) for member in archive.namelist() if not _is_clutter(member)
             ]
             if not members:
-                raise InputError("there is no text in this archive")
+                raise InputError(gettext("there is no text in this archive"))
         yield from sorted(members, key=_natural)
 
 

@@ -19,6 +19,7 @@ from tagging.formats.decoding import decode
 from tagging.formats.limits import check_tokens
 from tagging.formats.running_text import spaced, tight
 from tagging.formats.write_back import has_source
+from tagging.translation import gettext
 
 # A token's own line, and the lines of multiword tokens and empty nodes around it.
 ROW, BEFORE, AFTER = "\tconllu", "\tconllu before", "\tconllu after"
@@ -65,7 +66,10 @@ def read(data: bytes, options: ReadOptions) -> Document:
             comments.append(f"{line}\n")
         elif len(fields := line.split("\t")) != MISC + 1 or not fields[FORM].strip():
             raise InputError(
-                f"a CoNLL-U line has a form and 10 fields between tabs, and this has {len(fields)}", number
+                gettext("a CoNLL-U line has a form and 10 fields between tabs, and this has {fields}").format(
+                    fields=len(fields)
+                ),
+                number,
             )
         elif fields[ID] == str(len(tokens) + 1):
             space = NO_SPACE if "SpaceAfter=No" in fields[MISC] else ""
@@ -76,7 +80,9 @@ def read(data: bytes, options: ReadOptions) -> Document:
             waiting.append(f"{line}\n")
         else:
             raise InputError(
-                f"the ID should be {len(tokens) + 1}, not '{fields[ID][:20]}'. Is an empty line missing?",
+                gettext("the ID should be {expected}, not '{found}'. Is an empty line missing?").format(
+                    expected=len(tokens) + 1, found=fields[ID][:20]
+                ),
                 number,
             )
     field = _tag_field(rows, options)
@@ -150,11 +156,13 @@ def write(document: Document) -> bytes:
     for number, sentence in enumerate(document.sentences, 1):
         if any(sentence.column(ROW)) and not _is_intact(sentence):
             document.notes.append(
-                f"Sentence {number} ({' '.join(sentence.forms[:4])} …) was divided anew, "
-                "so its syntax, multiword tokens and empty nodes are left out."
+                gettext(
+                    "Sentence {number} ({opening} …) was divided anew, so its syntax, multiword "
+                    "tokens and empty nodes are left out."
+                ).format(number=number, opening=" ".join(sentence.forms[:4]))
             )
     if any(" " in tag for tag in tags):
-        document.notes.append("In CoNLL-U a tag cannot hold a space, so a plus sign stands for it.")
+        document.notes.append(gettext("In CoNLL-U a tag cannot hold a space, so a plus sign stands for it."))
     document.note_lost_columns("CoNLL-U")
     text = _blocks(document, tag_field, layers)
     if has_source(document, "conllu") and document.source != text.encode():

@@ -23,6 +23,7 @@ from tagging.formats.write_back import Token, has_source, values_by_anchor
 from tagging.formats.xml_tree import Element, children, local, one_line, parse, serialize
 from tagging.sentences import FIRM_BREAK, LINE_BREAK, NOTHING, divide
 from tagging.spelling import is_word, plain
+from tagging.translation import gettext
 
 MODERN, DIPLOMATIC = ("mod", "tok_anno"), ("dipl", "tok_dipl")
 NO_VALUE = "--"
@@ -72,7 +73,7 @@ def read(data: bytes, options: ReadOptions) -> Document:
     root = parse(data, options)
     starts, place, tokens = _line_starts(root), Token(), []
     if root.find("token") is None:
-        raise InputError("this CorA file has no <token>. For TEI, the root element must be <TEI>")
+        raise InputError(gettext("this CorA file has no <token>. For TEI, the root element must be <TEI>"))
     for parent, group in groupby(_mods(root), lambda pair: pair[1].getparent()):
         dipls, mods = list(children(parent, *DIPLOMATIC)), [(i, m) for i, m in group if _form(m)]
         places = [starts.get(dipl.get("id")) for dipl in dipls]

@@ -10,6 +10,7 @@ from tagging.document import ReadOptions
 from tagging.errors import InputError
 from tagging.formats.decoding import decode
 from tagging.formats.table import HEADER_WITHIN, NoHeaderError, header_score
+from tagging.translation import gettext
 
 SEPARATORS = "\t;,"
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
@@ -78,4 +79,4 @@ def _quoted_rows(text: str, separator: str, width: int) -> Iterator[list[str]]:
             cells = [" ".join(cell.split()) for cell in row] if multiline else row
             yield [unguard(cell) for cell in cells]
     except csv.Error as error:
-        raise InputError('a cell opens with " and is not closed properly', line + 1) from error
+        raise InputError(gettext('a cell opens with " and is not closed properly'), line + 1) from error

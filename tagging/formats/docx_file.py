@@ -11,6 +11,7 @@ from tagging.formats.limits import opened_zip
 from tagging.formats.running_text import reading_text, tokenized
 from tagging.sentences import divide
 from tagging.tokenizer import LINE_END, PARAGRAPH_END
+from tagging.translation import gettext
 
 # A shorter paragraph is taken for a line of verse or of the manuscript.
 LONGEST_LINE = 100
@@ -35,7 +36,7 @@ def _text(element: Any) -> str:
 
 
 def read(data: bytes, options: ReadOptions) -> Document:
-    with opened_zip(data, "a Word document (.docx)"):
+    with opened_zip(data, gettext("a Word document (.docx)")):
         text = _text(docx.Document(BytesIO(data)).element.body)
     return Document(divide(*tokenized(text), options.sentences))
 

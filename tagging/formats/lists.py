@@ -8,6 +8,7 @@ from tagging.errors import InputError, naming
 from tagging.formats.decoding import decode
 from tagging.formats.limits import check_size, check_value
 from tagging.formats.table import HEADER_WITHIN
+from tagging.translation import gettext
 
 MAX_TAGS, MAX_TAG_LENGTH, MAX_WORDS = 2000, 60, 1_000_000
 HEADERS = {"tag", "tags", "pos", "word", "words", "norm", "form"}
@@ -32,7 +33,7 @@ def _rows(data: bytes, name: str) -> Iterator[tuple[int, list[str]]]:
                 for line in lines
             ]
         except csv.Error as error:
-            raise InputError("a line is far too long for a list") from error
+            raise InputError(gettext("a line is far too long for a list")) from error
         rows = [
             row if separator == "\t" or len(row) < 3 else [row[0], separator.join(row[1:]).rstrip(separator)]
             for row in rows
@@ -58,11 +59,16 @@ def read_tagset(data: bytes, name: str) -> dict[str, str]:
                 tag, _, definition = tag.partition(" ")
             if len(tag) > MAX_TAG_LENGTH or len(tags) >= MAX_TAGS:
                 raise InputError(
-                    f"a tagset has at most {MAX_TAGS:,} tags of {MAX_TAG_LENGTH} characters", number
+                    gettext("a tagset has at most {max_tags:,} tags of {max_tag_length} characters").format(
+                        max_tags=MAX_TAGS, max_tag_length=MAX_TAG_LENGTH
+                    ),
+                    number,
                 )
             tags[tag] = definition.strip()
         if not tags:
-            raise InputError("there is no tag here. Write one tag a line, then a tab and its definition")
+            raise InputError(
+                gettext("there is no tag here. Write one tag a line, then a tab and its definition")
+            )
     return tags
 
 
@@ -79,9 +85,15 @@ def read_words(data: bytes, name: str) -> dict[str, float]:
             except ValueError:
                 frequency = -1
             if not 0 <= frequency < 1e15:
-                raise InputError(f"the frequency '{count[:30]}' is not a number", number)
+                raise InputError(
+                    gettext("the frequency '{count}' is not a number").format(count=count[:30]), number
+                )
             if frequency:
                 words[word] = words.get(word, 0) + frequency
         if not 0 < len(words) <= MAX_WORDS:
-            raise InputError(f"a word list has from 1 to {MAX_WORDS:,} words, one a line")
+            raise InputError(
+                gettext("a word list has from 1 to {max_words:,} words, one a line").format(
+                    max_words=MAX_WORDS
+                )
+            )
     return words

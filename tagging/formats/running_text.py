@@ -8,6 +8,7 @@ from tagging.formats.limits import check_tokens, check_value
 from tagging.sentences import FIRM_BREAK, LINE_BREAK, NOTHING
 from tagging.spelling import is_word
 from tagging.tokenizer import LINE_END, PARAGRAPH_END, VERSE_END
+from tagging.translation import gettext
 
 OPENERS = frozenset("([„‚«¿¡")
 
@@ -72,7 +73,7 @@ def running(forms: list[str]) -> str:
 def reading_text(document: Document) -> list[str]:
     """Each sentence in its norms."""
     if any(any(s.columns.get(confidence_column("norm"), ())) for s in document.sentences):
-        document.notes.append("A reading text cannot mark which norms are the model's suggestions.")
+        document.notes.append(gettext("A reading text cannot mark which norms are the model's suggestions."))
     return [
         spaced([norm or form for norm, form in zip(s.column("norm"), s.forms, strict=True)], tight(s))
         for s in document.sentences

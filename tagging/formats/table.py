@@ -6,6 +6,7 @@ from itertools import chain, islice
 from tagging.document import LAYERS, LINE, PAGE, Document, ReadOptions, Sentence, confidence_column
 from tagging.errors import InputError
 from tagging.formats.limits import MAX_COLUMNS, MAX_VALUE_LENGTH, check_tokens, check_value
+from tagging.translation import gettext
 
 NO_VALUE = "_"
 HEADER_WITHIN = 20
@@ -44,7 +45,9 @@ def column_names(header: Sequence[str], line: int = 1) -> list[str]:
     for ours, theirs in NAMES.items():
         if found := next((name for name in theirs if name in lowered), None):
             if lowered.count(found) > 1:
-                raise InputError(f"two columns are called '{found}'. Rename one", line)
+                raise InputError(
+                    gettext("two columns are called '{found}'. Rename one").format(found=found), line
+                )
             names[lowered.index(found)] = ours
     return [name if name not in names[:i] else f"{name} {i + 1}" for i, name in enumerate(names)]
 
@@ -53,7 +56,7 @@ def _chosen(names: list[str], choices: Sequence[str]) -> list[str]:
     """A choice is a layer, "form", or "" for a column that is only kept."""
     picked = [choice for choice in choices if choice]
     if "form" not in picked or len(set(picked)) < len(picked):
-        raise InputError("choose one column as the form, and at most one for each layer")
+        raise InputError(gettext("choose one column as the form, and at most one for each layer"))
     names = names + [f"column {i + 1}" for i in range(len(names), len(choices))]
     padded = [*choices, *[""] * (len(names) - len(choices))]
     taken = ("form", *LAYERS)
@@ -74,7 +77,9 @@ def from_rows(rows: Iterable[list[str]], options: ReadOptions) -> Document:
     names = column_names(header, first)
     names = _chosen(names, options.columns) if options.columns else names
     if len(names) > MAX_COLUMNS:
-        raise InputError(f"there are more than {MAX_COLUMNS} columns", first)
+        raise InputError(
+            gettext("there are more than {max_columns} columns").format(max_columns=MAX_COLUMNS), first
+        )
     sentences, block, width, count = [], [], len(names), 0
     for line, row in enumerate(chain(top[first:], rows, [[]]), first + 1):
         if any(row) and not "".join(row).isspace():
@@ -88,7 +93,12 @@ def from_rows(rows: Iterable[list[str]], options: ReadOptions) -> Document:
 
 def _fitted(row: list[str], width: int, line: int) -> list[str]:
     if "".join(row[width:]).strip():
-        raise InputError(f"this row has {len(row)} cells, but the header names {width}", line)
+        raise InputError(
+            gettext("this row has {row} cells, but the header names {width}").format(
+                row=len(row), width=width
+            ),
+            line,
+        )
     return row[:width] + [""] * (width - len(row))
 
 
@@ -103,7 +113,7 @@ def _sentence(names: list[str], rows: list[list[str]], line: int) -> Sentence:
         columns[name] = values
     forms = columns.pop("form")
     if "" in forms:
-        raise InputError("this row has values but no form", line + forms.index(""))
+        raise InputError(gettext("this row has values but no form"), line + forms.index(""))
     for name in columns.keys() & map(confidence_column, LAYERS):
         columns[name] = [_probability(value, i) for i, value in enumerate(columns[name], line)]
     for name, place in ("page", PAGE), ("line", LINE):
@@ -119,7 +129,7 @@ def _probability(cell: str, line: int) -> str:
             return value
     except ValueError:
         pass
-    raise InputError(f"the confidence '{cell}' is not a number from 0 to 1", line)
+    raise InputError(gettext("the confidence '{cell}' is not a number from 0 to 1").format(cell=cell), line)
 
 
 def to_rows(document: Document) -> Iterator[Sequence[str]]:

@@ -10,6 +10,7 @@ from tagging.formats.running_text import spaced, tight, tokenized
 from tagging.formats.write_back import Token, has_source, values_by_anchor
 from tagging.formats.xml_tree import Element, children, one_line, parse, serialize
 from tagging.sentences import NOTHING, divide
+from tagging.translation import gettext
 
 DATA = "http://www.dspin.de/data"
 CORPUS = f"{{{DATA}/textcorpus}}"
@@ -26,7 +27,7 @@ ELEMENTS = {
 def _corpus(root: Element) -> Element:
     corpus = next(children(root, "TextCorpus"), None)
     if corpus is None:
-        raise InputError("this TCF file has no <TextCorpus>")
+        raise InputError(gettext("this TCF file has no <TextCorpus>"))
     return corpus
 
 
@@ -54,11 +55,13 @@ def read(data: bytes, options: ReadOptions) -> Document:
         (i := e.get("ID", str(n))): {"form": one_line(e.text), ANCHOR: i} for n, e in enumerate(elements)
     }
     if len(tokens) < len(elements):
-        raise InputError("two tokens have the same ID")
+        raise InputError(gettext("two tokens have the same ID"))
     for layer in LAYERS:
         for anchor, entry in _entries(corpus, layer).items():
             if anchor not in tokens:
-                raise InputError(f"there is no token '{anchor}'", entry.sourceline)
+                raise InputError(
+                    gettext("there is no token '{anchor}'").format(anchor=anchor), entry.sourceline
+                )
             tokens[anchor][layer] = _value(entry)
             if entry.get(CONFIDENCE):
                 tokens[anchor][confidence_column(layer)] = one_line(entry.get(CONFIDENCE))

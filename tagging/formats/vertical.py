@@ -9,6 +9,7 @@ from tagging.formats.decoding import decode
 from tagging.formats.limits import MAX_COLUMNS, check_tokens
 from tagging.formats.table import NO_VALUE, column_names, header_score
 from tagging.sentences import NOTHING, divide
+from tagging.translation import gettext
 
 # The structure tags around a token.
 BEFORE, AFTER = "\tbefore", "\tafter"
@@ -40,12 +41,15 @@ def read(data: bytes, options: ReadOptions) -> Document:
                 waiting.append(f"{line}\n")
         else:
             if len(cells) > MAX_COLUMNS:
-                raise InputError(f"there are more than {MAX_COLUMNS} columns", number)
+                raise InputError(
+                    gettext("there are more than {max_columns} columns").format(max_columns=MAX_COLUMNS),
+                    number,
+                )
             names += [f"column {i + 1}" for i in range(len(names), len(cells))]
             pairs = zip(names, cells, strict=False)
             last = {n: c for n, c in pairs if n == "form" or c not in (NO_VALUE, "<unknown>")}
             if not last.get("form"):
-                raise InputError("this row has values but no form", number)
+                raise InputError(gettext("this row has values but no form"), number)
             last[BEFORE], waiting = "".join(waiting), []
             groups[-1].append(last)
             check_tokens(count := count + 1)

@@ -4,6 +4,7 @@ import re
 
 from tagging.document import Document, ReadOptions, Sentence
 from tagging.formats.decoding import decode
+from tagging.translation import gettext
 
 _SPACES = re.compile("[ \t]+")
 _TAGGED = re.compile(rb".+_[^a-z_][^_]*")
@@ -28,9 +29,13 @@ def read(data: bytes, options: ReadOptions) -> Document:
 
 def write(document: Document) -> bytes:
     if lost := [name for name in document.column_names if name != "pos"]:
-        document.notes.append(f"word_TAG holds only forms and tags. Left out: {', '.join(lost)}.")
+        document.notes.append(
+            gettext("word_TAG holds only forms and tags. Left out: {lost}.").format(lost=", ".join(lost))
+        )
     if any("_" in tag for s in document.sentences for tag in s.column("pos")):
-        document.notes.append("In word_TAG a tag cannot hold an underscore, so a hyphen stands for it.")
+        document.notes.append(
+            gettext("In word_TAG a tag cannot hold an underscore, so a hyphen stands for it.")
+        )
     lines = (
         " ".join(
             f"{form}_{tag.replace('_', '-')}".replace(" ", _INNER_SPACE)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from tagging import formats
 from tagging.document import ANCHOR, Document
+from tagging.translation import gettext
 
 Token = dict[str, str]
 
@@ -17,7 +18,8 @@ class Match:
 
     def note(self) -> str:
         old, new = (" ".join(token["form"] for token in side) for side in (self.old, self.new))
-        return f"The file keeps '{old}', which is now '{new}'. It has the values of '{self.new[0]['form']}'."
+        note = gettext("The file keeps '{old}', which is now '{new}'. It has the values of '{first}'.")
+        return note.format(old=old, new=new, first=self.new[0]["form"])
 
     @property
     def unchanged(self) -> bool:
@@ -42,13 +44,17 @@ def matches(document: Document, original: Document | None = None) -> list[Match]
             elif fresh:
                 found.append(Match(fresh, [token]))
             else:
-                after = f" after '{found[-1].new[-1]['form']}'" if found else ""
-                document.notes.append(f"The inserted token '{token['form']}'{after} is not in the file.")
-    document.notes += [f"The deleted token '{t['form']}' is still in the file." for t in left.values()]
+                note = gettext("The inserted token '{form}' after '{before}' is not in the file.")
+                before = found[-1].new[-1]["form"] if found else "…"
+                document.notes.append(note.format(form=token["form"], before=before))
+    document.notes += [
+        gettext("The deleted token '{form}' is still in the file.").format(form=t["form"])
+        for t in left.values()
+    ]
     # By the first token of the file that each sentence has, which splits and joins leave alone.
     starts = [{s.column(ANCHOR)[0].partition(" ")[0] for s in d.sentences} for d in (document, original)]
     if len(document.sentences) != len(original.sentences) or starts[0] - {""} - starts[1]:
-        document.notes.append("The file keeps its own division into sentences.")
+        document.notes.append(gettext("The file keeps its own division into sentences."))
     return found
 
 

@@ -13,6 +13,7 @@ from tagging.document import Document, ReadOptions
 from tagging.errors import InputError
 from tagging.formats.limits import MAX_COLUMNS, opened_zip
 from tagging.formats.table import HEADER_WITHIN, find_header, from_rows, to_rows
+from tagging.translation import gettext
 
 MAX_ROWS = 1_048_576
 
@@ -20,7 +21,7 @@ MAX_ROWS = 1_048_576
 def _text(value: object, line: int) -> str:
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
         raise InputError(
-            "Excel has turned a cell into a date. Format its column as text and type it again", line
+            gettext("Excel has turned a cell into a date. Format its column as text and type it again"), line
         )
     return "" if value is None else " ".join(str(value).split())
 
@@ -31,7 +32,7 @@ def _cells(sheet: Any) -> Iterator[tuple[Any, ...]]:
 
 
 def split_rows(data: bytes) -> list[list[str]]:
-    with opened_zip(data, "an Excel workbook (.xlsx)"):
+    with opened_zip(data, gettext("an Excel workbook (.xlsx)")):
         sheets = openpyxl.load_workbook(BytesIO(data), read_only=True).worksheets
         tops = ([list(map(str, row)) for row in islice(_cells(s), HEADER_WITHIN)] for s in sheets)
         index = next((i for i, top in enumerate(tops) if find_header(top) is not None), 0)
@@ -54,7 +55,11 @@ def read(data: bytes, options: ReadOptions) -> Document:
 
 def write(document: Document) -> bytes:
     if len(document) + len(document.sentences) > MAX_ROWS:
-        raise InputError(f"a sheet holds at most {MAX_ROWS:,} rows. Export as CSV, or one text at a time")
+        raise InputError(
+            gettext("a sheet holds at most {max_rows:,} rows. Export as CSV, or one text at a time").format(
+                max_rows=MAX_ROWS
+            )
+        )
     workbook, output = openpyxl.Workbook(write_only=True), BytesIO()
     sheet = workbook.create_sheet("tokens")
 

@@ -9,6 +9,7 @@ from lxml import etree
 from tagging.document import ReadOptions
 from tagging.errors import InputError
 from tagging.formats.decoding import decode
+from tagging.translation import gettext
 
 Element = Any  # lxml ships no types.
 
@@ -42,9 +43,11 @@ def _parse(text: str, target: object = None) -> Element:
     try:
         return etree.fromstring(text.encode(), parser)
     except etree.XMLSyntaxError as error:
-        cause = re.sub(r", line \d+, column \d+$", "", error.msg or "it is empty").strip()
-        hint = " (entities from other files are not read)" if "Entity" in cause else ""
-        raise InputError(f"this is not well-formed XML: {cause}{hint}", error.lineno) from error
+        cause = re.sub(r", line \d+, column \d+$", "", error.msg or gettext("it is empty")).strip()
+        hint = gettext(" (entities from other files are not read)") if "Entity" in cause else ""
+        raise InputError(
+            gettext("this is not well-formed XML: {cause}{hint}").format(cause=cause, hint=hint), error.lineno
+        ) from error
 
 
 def parse(data: bytes, options: ReadOptions) -> Element:
@@ -52,7 +55,11 @@ def parse(data: bytes, options: ReadOptions) -> Element:
     _parse(text, _Nothing())  # A large broken file is refused before it has cost any memory.
     root = _parse(text)
     if options.format and ROOTS.get(local(root)) != options.format:
-        raise InputError(f"the root element <{local(root)}> does not belong to the format '{options.format}'")
+        raise InputError(
+            gettext("the root element <{root}> does not belong to the format '{format}'").format(
+                root=local(root), format=options.format
+            )
+        )
     return root
 
 
@@ -64,7 +71,9 @@ def dialect(data: bytes, options: ReadOptions) -> str:
     root = next((element for _, element in parser.read_events()), None)
     name = local(parse(data, options) if root is None else root)
     if name not in ROOTS:
-        raise InputError(f"XML with the root element <{name}> is not TEI, CorA-XML, TCF or PAGE")
+        raise InputError(
+            gettext("XML with the root element <{name}> is not TEI, CorA-XML, TCF or PAGE").format(name=name)
+        )
     return ROOTS[name]
 
 

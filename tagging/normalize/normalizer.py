@@ -1,7 +1,6 @@
 """The default normalizer: remembered forms, learned edits and a lexicon, reranked in context."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -36,8 +35,6 @@ SELF_TAUGHT_TYPES = (700, 2500)
 # With so many pairs of form and norm in the gold, the raw text adds nothing.
 ENOUGH_PAIRS = 2500
 SELF_TAUGHT_WEIGHT = 0.5
-# Corpora mark lost and doubtful text with brackets. No form is to be normalized to that.
-_EDITORIAL = re.compile(r"[\[\]]")
 _OLD_SIGNS = str.maketrans({"\u0364": "\u0308", "⸗": ""})
 
 
@@ -175,16 +172,11 @@ class Normalizer(Chooser):
     def candidates(self, form: str) -> list[str]:
         memories = self._memories(form)
         unchanged = form if form in memories[0] or not self.lexicon.common else self._letters(form)
-        norms = [
-            n
-            for memory in memories
-            for n in top(memory, 5)
-            if memory[n] > RARE_SHARE and (n in memories[0] or not _EDITORIAL.search(n))
-        ]
+        norms = [n for memory in memories for n in top(memory, 5) if memory[n] > RARE_SHARE]
         if len(form) >= MAX_LETTERS:
             return norms[:1] or [form]
         if not (self._is_settled(form) or self._vouchers(form)) and any(map(str.isalpha, plain(form))):
-            norms += [norm for norm in self._find(form) if not _EDITORIAL.search(norm)]
+            norms += self._find(form)
         others = [
             norm for norm in dict.fromkeys(norms) if norm.strip(SEPARATORS) == norm != "" and norm != form
         ]
@@ -216,11 +208,7 @@ class Normalizer(Chooser):
 
     def propose(self, word: Word) -> dict[str, Sequence[float]]:
         found = self._spelling(word.form)
-        if (
-            word.starter_value
-            and word.starter_value not in found
-            and not _EDITORIAL.search(word.starter_value)
-        ):
+        if word.starter_value and word.starter_value not in found:
             extra = self._evidence(word.form, [word.starter_value])[0].tolist()
             found = found | {word.starter_value: extra}
         return {

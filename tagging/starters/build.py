@@ -13,6 +13,7 @@ from tagging.starters.tables import count_tables
 from tagging.starters.training import Report, train_encoder
 from tagging.storage import State, pack
 from tagging.taggers import outside
+from tagging.translation import gettext
 
 MIN_TOKENS = 100
 
@@ -21,7 +22,11 @@ def build_starter(recipe: Recipe, seconds: float, report: Report) -> bytes:
     sentences = [s for corpus in recipe.corpora for text in corpus.texts for s in text]
     labelled = sum(any(values) for s in sentences for values in zip(*map(s.gold, LAYERS), strict=True))
     if labelled < MIN_TOKENS:
-        raise InputError(f"a starter needs at least {MIN_TOKENS} annotated tokens, and there are {labelled}")
+        raise InputError(
+            gettext(
+                "a starter needs at least {min_tokens} annotated tokens, and there are {labelled}"
+            ).format(min_tokens=MIN_TOKENS, labelled=labelled)
+        )
     encoder = train_encoder(recipe, seconds, report)
     parts: dict[str, State] = count_tables(recipe) | {"encoder": encoder.state()}
     card = {

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from tagging.spelling import plain, shape, simplify, skeleton
-from tagging.starters.starter import STATES
+from tagging.starters.starter import VECTORS
 from tagging.storage import State
 
 MAX_CHARACTERS = 14
@@ -136,7 +136,7 @@ class Encoder(nn.Module):
 
     @torch.inference_mode()
     def predict(self, sentences: Sequence[Sequence[str]], heads: Sequence[str]) -> dict[str, np.ndarray]:
-        """Log probabilities [tokens, labels] for each of these heads, and the STATES."""
+        """Log probabilities [tokens, labels] for each of these heads, and the VECTORS."""
         states, projected = self.read(sentences)
         names, sizes = list(self.layout.heads), [len(self.layout.heads[head]) for head in heads]
         # One block, filled in small steps. Many large temporary ones would fragment the memory.
@@ -147,7 +147,7 @@ class Encoder(nn.Module):
                 logits = self.logits(names.index(head), states, projected, rows)
                 block[start : start + HEAD_TOKENS] = logits.log_softmax(1).numpy()
         both_ways = nn.functional.normalize(states.unflatten(1, (2, -1)).sum(1))
-        return dict(zip(heads, blocks, strict=True)) | {STATES: both_ways.numpy()}
+        return dict(zip(heads, blocks, strict=True)) | {VECTORS: both_ways.numpy()}
 
     def state(self) -> State:
         """Matrices are stored as bytes with a scale for each row: a quarter of the size."""

@@ -12,6 +12,7 @@ from tagging.errors import InputError
 from tagging.starters.recipe import head_name
 from tagging.storage import State, unpack
 from tagging.tagsets import RECOGNIZED
+from tagging.translation import gettext
 
 if TYPE_CHECKING:
     from tagging.starters.encoder import Encoder
@@ -20,14 +21,14 @@ GERMAN = Path(__file__).parent / "german" / "german.starter"
 GERMAN_LANGUAGES = ("de", "gmh")
 NONE = "none"
 # Beside the heads: each token in its context, as a vector of unit length.
-STATES = "states"
+VECTORS = "vectors"
 
 
 class Starter:
     def __init__(self, data: bytes) -> None:
         state = unpack(data, "starter")
         if not state.keys() >= {"card", "heads", "parts"}:
-            raise InputError("this is not a starter file")
+            raise InputError(gettext("this is not a starter file"))
         self.card: State = state["card"]
         self.heads: dict[str, list[str]] = state["heads"]
         # Packed a second time, so that a project unpacks only the parts that it uses.
@@ -64,7 +65,7 @@ class Starter:
             for head in self.heads.keys() - self.tag_heads.keys():
                 self.part(head)
         except (KeyError, TypeError, ValueError, RuntimeError) as error:
-            raise InputError("this starter is damaged") from error
+            raise InputError(gettext("this starter is damaged")) from error
 
     def part(self, name: str) -> State:
         with self._lock:
@@ -79,7 +80,7 @@ class Starter:
         return Encoder.restore(unpack(self._parts["encoder"].tobytes(), "starter"))
 
     def read(self, sentences: Sequence[Sequence[str]], heads: tuple[str, ...]) -> dict[str, np.ndarray]:
-        """Log probabilities [tokens, labels] for each head, and the STATES."""
+        """Log probabilities [tokens, labels] for each head, and the VECTORS."""
         if len(sentences) == 1:  # The editor comes back to a sentence: to refresh it, to learn it.
             return dict(self._read_one(tuple(sentences[0]), heads))
         return self._read(sentences, heads)

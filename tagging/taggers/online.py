@@ -7,7 +7,7 @@ import numpy as np
 from tagging.batch import Batch, Ranking, opening, strings
 from tagging.document import Sentence
 from tagging.model import Model, Setup
-from tagging.starters.starter import STATES
+from tagging.starters.starter import VECTORS
 from tagging.storage import State
 from tagging.taggers import chain
 from tagging.taggers.bridge import Bridge
@@ -142,15 +142,16 @@ class OnlineTagger(Model):
         ids, around, guesses = self._inputs(batch, grow=False)
         scores = self._scores(self._dense_scores(around, guesses), ids, guesses)
         allowed = np.array([not batch.allowed or tag in batch.allowed for tag in self.labels], bool)
-        if batch.allowed:
+        if not allowed.all():
             scores[:, ~allowed] -= 30
+            batch.restricted = True
         given = batch.chosen.get("pos", strings([]))
         for token in np.flatnonzero(given != ""):
             if given[token] in self.labels:
                 scores[token, self.labels[given[token]]] += 30
         marginals = chain.marginals(scores, batch.offsets, self.transitions[0])
         if self.bridge.heads:
-            self.precedents.vote(batch.heads[STATES], marginals, allowed)
+            self.precedents.vote(batch.heads[VECTORS], marginals, allowed)
         return marginals
 
     def suggest(self, batch: Batch, depth: int) -> Ranking:
@@ -163,7 +164,7 @@ class OnlineTagger(Model):
         arrays = [*self._inputs(batch, grow=True), labels]
         self.bridge.observe(arrays[2], labels)
         if self.bridge.heads:
-            self.precedents.add(batch.heads[STATES], labels)
+            self.precedents.add(batch.heads[VECTORS], labels)
         self._make_room()
         self.examples += _by_sentence(batch, arrays)
 

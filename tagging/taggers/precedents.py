@@ -39,7 +39,7 @@ class Precedents:
     def vote(self, states: np.ndarray, marginals: np.ndarray, allowed: np.ndarray) -> None:
         """Mixes the votes into marginals [tokens, labels], for those `allowed` [labels]."""
         doubtful, kept = np.flatnonzero(marginals.max(1) < SURE), self.states[: self.count]
-        share = SHARE * self.count / (self.count + self.needed)
+        share = SHARE * len(kept) / (len(kept) + self.needed)
         for start in range(0, len(doubtful) if self.count else 0, CHUNK):
             rows = doubtful[start : start + CHUNK]
             cosines, votes, each = states[rows] @ kept.T, marginals[rows], np.arange(len(rows))

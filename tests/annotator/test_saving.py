@@ -9,7 +9,7 @@ from annotator.queries.search import Search
 from annotator.queries.statistics import Statistics
 from annotator.queries.suggestions import suggest
 from annotator.queries.word_list import open_tokens
-from annotator.services import bulk, notes, projects, queues, saving, undo
+from annotator.services import bulk, notes, projects, queues, saving, tags, undo
 from annotator.services.answers import Answer, ConflictError, UnknownTagError
 from tagging.errors import InputError
 from tagging.pipeline import Pipeline
@@ -135,8 +135,42 @@ def test_struck_out_value_is_neither_suggested_nor_exported_again(lead, project)
     assert suggested(lead, 1, "norm")[1] != suggested(lead, 2, "norm")[1] == "etwas"
     rows = [line.split("\t") for line in exported(project, completed=True).splitlines()]
     assert [row[1] for row in rows if row[0] == "xaz"] == ["etwas", "_", "etwas"]
+    undo.undo(member=lead, change=save(lead, 1, norm="Hund etwas ."))
+    work(project)
+    assert [hit.values["norm"][0] for hit in Concordance(project, Search("xaz"))[:]] == ["etwas", "", "etwas"]
+
+
+def test_undoing_a_bulk_correction_opens_the_sentence_that_was_confirmed_on_top_of_it(lead, project):
+    token = sentence(lead).tokens.get(form="xaz").pk
+    change = bulk.correct(member=lead, layer="norm", value="etwas", seen={token: ""}).change
+    save(lead, norm="Ritter etwas .", pos="NN PIS $.")
+    undo.undo(member=lead, change=change)
+    assert sentence(lead).confirmed == "pos"
+    assert token in open_tokens(project, "norm", "xaz")
+
+
+def test_audit_scores_a_confirmed_blank_as_the_blank_that_is_exported(lead, project):
     save(lead, 1, norm="Hund etwas .")
-    assert not project.notes.filter(open=True).exists()
+    save(lead, norm="Ritter _ .")
+    save(lead, queue="audit", norm="Ritter etwas .")
+    assert Statistics(project, "norm").audited.tolist() == [[2, 3]]
+
+
+def test_processes_agree_after_a_learned_tag_is_retired(lead, project):
+    save(lead, pos="NN ADV $.")
+    work(project)
+    retired = project.tags.get(name="ADV").pk
+    tags.change_tag(member=lead, tag_id=retired, name="ADV", definition="", guideline="", retired=True)
+    save(lead, 1, pos="NN PIS $.")
+    tokens = list(sentence(lead, 2).tokens.all())
+    before = suggest(project, tokens)
+    MODELS.clear()
+    assert suggest(project, tokens) == before
+
+
+def test_looking_ahead_loads_no_project_that_is_not_in_memory(lead, project, client):
+    client.get(f"/projects/{project.pk}/sentences/{sentence(lead).pk}/ahead/")
+    assert project.key not in MODELS
 
 
 def test_value_confirmed_as_blank_is_not_open_anywhere(lead, project):

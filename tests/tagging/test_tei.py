@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from tagging import formats
-from tagging.document import ReadOptions
+from tagging.document import GAP, ReadOptions
 
 FRAME = """<?xml version='1.0'?>\r
 <!DOCTYPE TEI [<!ENTITY s "ſ"><!ENTITY vn "<choice><abbr>vn̄</abbr><expan>vnd</expan></choice>">]>
@@ -110,3 +110,8 @@ def test_edition_comes_back_character_for_character_around_the_new_tags(body, re
         {"N"},
         [],
     )
+
+
+def test_token_after_lost_text_is_marked():
+    (sentence,) = read("a<gap/>b c<gap unit='letters'/>d <space/>e <gap/> <w>f</w><gap/>").sentences
+    assert [form for form, gap in zip(sentence.forms, sentence.column(GAP), strict=True) if gap] == ["b", "f"]

@@ -57,6 +57,7 @@ class Flow:
         self.pieces: list[tuple[int, Text, Node]] = []
         self.tokens: dict[int, tuple[Node, str]] = {}
         self.places: list[tuple[int, str, str]] = [(0, "", "")]
+        self.gaps: list[int] = []
         self.counts = {"pb": 0, "lb": 0, "l": 0}
         self.by_verse = any(node.name == "l" and "n" in node.attributes for node in nodes)
         names = Counter(node.name for node in nodes)
@@ -116,7 +117,9 @@ class Flow:
             self._add(JOINT if node.attributes.get("break") == "no" or self._is_in_word(node) else LINE_END)
         elif node.name in ("space", "gap"):
             # Some letters are lost within a word. Any other gap may hold the end of one.
-            self._add("" if node.attributes.get("unit", "").lower().startswith(LETTER_UNITS) else " ")
+            if not node.attributes.get("unit", "").lower().startswith(LETTER_UNITS):
+                self.gaps += [self.size] * (node.name == "gap")
+                self._add(" ")
         else:
             edge = PARAGRAPH_END if node.name in BLOCKS else VERSE_END if node.name in ("l", "line") else ""
             if node.name == "l":

@@ -8,6 +8,7 @@ from itertools import pairwise
 from tagging import tokenizer
 from tagging.document import (
     ANCHOR,
+    GAP,
     LAYERS,
     LINE,
     PAGE,
@@ -86,6 +87,9 @@ def open_edition(data: bytes, options: ReadOptions) -> Edition:
             if node:
                 tokens[-1] |= annotations(node)
                 elements[anchor] = [node]
+    starts = [low for low, _ in spans.values()]
+    for following in {bisect_right(starts, offset) for offset in flow.gaps} - {len(tokens)}:
+        tokens[following][GAP] = "yes"
     whole = Sentence.of(tokens)
     breaks, whole.columns[SPACE] = gaps(flow.text, list(spans.values()))
     if not options.sentences and any(node.name == "s" and node.high for node in nodes):

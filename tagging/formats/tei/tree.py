@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from xml.parsers import expat
 
 from tagging.errors import InputError
+from tagging.translation import gettext
 
 
 @dataclass(slots=True)
@@ -82,6 +83,7 @@ def nodes_of(source: str) -> list[Node]:
         builder.parser.Parse(builder.data, True)
     except expat.ExpatError as error:
         raise InputError(
-            f"this is not well-formed XML: {expat.ErrorString(error.code)}", error.lineno
+            gettext("this is not well-formed XML: {cause}").format(cause=expat.ErrorString(error.code)),
+            error.lineno,
         ) from error
     return builder.nodes[1:]

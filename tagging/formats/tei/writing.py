@@ -13,6 +13,7 @@ from tagging.formats.tei.tree import Node
 from tagging.formats.write_back import Match, Token, has_source, matches
 from tagging.formats.xml_tree import encoding_of
 from tagging.spelling import is_word
+from tagging.translation import gettext
 
 # Elements that go inside the <w> of a word that they hold: always, or if they hold only part of it.
 WITHIN_WORD = {"choice", "orig", "reg", "abbr", "expan", "am", "ex", "sic", "corr", "g", "c"}
@@ -104,7 +105,9 @@ class _Splicer:
 
     def _cannot(self, token: Token) -> None:
         self.notes.append(
-            f"'{token['form']}' stands in an entity or a CDATA section, where it cannot be annotated."
+            gettext("'{form}' stands in an entity or a CDATA section, where it cannot be annotated.").format(
+                form=token["form"]
+            )
         )
 
     def _update(self, node: Node, token: Token) -> None:
