@@ -1,12 +1,16 @@
 """Template filters, available in every template."""
 
+from datetime import datetime
 from typing import TYPE_CHECKING
 
 from django import template
+from django.utils import dateformat
 from django.utils.formats import number_format
 from django.utils.html import format_html_join
+from django.utils.translation import gettext as _
 
 from annotator.models import LAYER_NAMES
+from annotator.models.jobs import METHOD_NAMES
 
 if TYPE_CHECKING:
     from annotator.queries.editor import Word
@@ -27,6 +31,21 @@ def number(value: float | None, digits: int = 0) -> str:
 @register.filter
 def layer_name(layer: str) -> str:
     return str(LAYER_NAMES.get(layer, layer))
+
+
+@register.filter
+def method_name(method: str) -> str:
+    return str(METHOD_NAMES.get(method, method))
+
+
+@register.filter(expects_localtime=True)
+def day(when: datetime) -> str:
+    return dateformat.format(when, _("j M Y"))
+
+
+@register.filter(expects_localtime=True)
+def moment(when: datetime) -> str:
+    return f"{day(when)}, {when:%H:%M}"
 
 
 @register.filter

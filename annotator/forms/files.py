@@ -34,6 +34,8 @@ READINGS = [
 TAG_COLUMNS = [("", _("UPOS, if there is one")), ("upos", "UPOS"), ("xpos", "XPOS")]
 DROP_TAG = " "
 
+FORMAT_NAMES = {name: kind.title for name, kind in FORMATS.items()} | {"text": _("Plain text")}
+
 
 class ManyFiles(forms.ClearableFileInput):
     allow_multiple_selected = True
@@ -67,7 +69,7 @@ class ReadingForm(forms.Form):
 
     format = forms.ChoiceField(
         label=_("Format"),
-        choices=[("", _("by the file’s name")), *((k, f.title) for k, f in FORMATS.items())],
+        choices=[("", _("by the file’s name")), *FORMAT_NAMES.items()],
         required=False,
     )
     encoding = forms.ChoiceField(label=_("Encoding"), choices=ENCODINGS, required=False)
@@ -103,7 +105,7 @@ class ExportForm(forms.Form):
     )
     format = forms.ChoiceField(
         label=_("Format"),
-        choices=[(name, FORMATS[name].title) for name in WRITABLE],
+        choices=[(name, FORMAT_NAMES[name]) for name in WRITABLE],
         help_text=_("An edition that was imported as TEI comes back as the same file, annotated."),
     )
     completed = forms.TypedChoiceField(
@@ -121,3 +123,4 @@ class ExportForm(forms.Form):
     def __init__(self, project: Project, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["document"].queryset = project.documents  # type: ignore[attr-defined]
+        self.fields["places"].initial = project.documents.count() > 1

@@ -14,7 +14,7 @@ from annotator.live.corpus import Corpus
 from annotator.live.model import catch_up, current_version
 from annotator.live.setup import setup_of
 from annotator.models import Job, ModelVersion, Project
-from annotator.queries.struck import all_struck
+from annotator.queries.notes import all_struck
 from tagging import boundaries, queues
 from tagging.batch import distinct
 from tagging.model import Setup
@@ -54,7 +54,7 @@ def train(
             method=setup.method,
             verdict=verdict,
             change_id=last_change,
-            gold_tokens=sum(map(len, gold)),
+            gold_tokens=int(np.any([corpus.teaching(layer) for layer in project.layers], axis=0).sum()),
             scores=pipeline.accuracies(),
             file=name,
             **fields,

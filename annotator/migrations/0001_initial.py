@@ -232,9 +232,9 @@ class Migration(migrations.Migration):
                     "verdict",
                     models.CharField(
                         choices=[
-                            ("retrained", "retrained from all gold"),
-                            ("promoted", "promoted: better on gold that it never saw"),
-                            ("rejected", "not promoted: not clearly better on gold that it never saw"),
+                            ("retrained", "retrained on all confirmed work"),
+                            ("promoted", "took over: better on sentences that it had not seen"),
+                            ("rejected", "tried, but not clearly better"),
                             ("damaged", "its file was damaged, so it was rebuilt"),
                         ],
                         max_length=10,

@@ -55,11 +55,21 @@ class Job(models.Model):
 ACTIVE = (Job.State.WAITING, Job.State.RUNNING)
 
 
+METHOD_NAMES = {
+    "default": _("Glossator’s own"),
+    "default+embeddings": _("with word likenesses from your texts"),
+    "default+lstm": _("with a network that reads whole sentences"),
+    "default+stack": _("with two other taggers as advisers"),
+    "default+self": _("learning from its own sure tags"),
+    "default+tri": _("learning where two other taggers agree"),
+}
+
+
 class ModelVersion(models.Model):
     class Verdict(models.TextChoices):
-        RETRAINED = "retrained", _("retrained from all gold")
-        PROMOTED = "promoted", _("promoted: better on gold that it never saw")
-        REJECTED = "rejected", _("not promoted: not clearly better on gold that it never saw")
+        RETRAINED = "retrained", _("retrained on all confirmed work")
+        PROMOTED = "promoted", _("took over: better on sentences that it had not seen")
+        REJECTED = "rejected", _("tried, but not clearly better")
         DAMAGED = "damaged", _("its file was damaged, so it was rebuilt")
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="versions")

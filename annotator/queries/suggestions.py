@@ -8,7 +8,7 @@ from annotator.live.model import MODELS, model_of
 from annotator.live.setup import active_tags
 from annotator.live.survey import CORPORA
 from annotator.models import Project, Token
-from annotator.queries.struck import struck_in
+from annotator.queries.notes import struck_in
 from annotator.services.importing import guess_column
 from tagging.document import Sentence
 

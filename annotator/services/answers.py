@@ -54,6 +54,12 @@ def check_tags(tags: Iterable[str], allowed: Collection[str]) -> None:
         raise UnknownTagError(unknown)
 
 
+def as_in_tagset(typed: str, tags: Collection[str]) -> str:
+    """A tag may be typed in any letter case, where that leaves no doubt."""
+    alike = [tag for tag in tags if tag.lower() == typed.lower()]
+    return alike[0] if len(alike) == 1 else typed
+
+
 def answers_of(annotation: Annotation | None) -> dict[tuple[int, str], Answer]:
     return {(row[0], row[1]): Answer(*row) for row in annotation.answers} if annotation else {}
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from annotator import bulk_sql
 from annotator.live.setup import active_tags
-from annotator.models import Change, How, Membership, Project, Queue
+from annotator.models import Change, How, Membership, Project, Queue, Token
 from annotator.models.history import author_of, how_of, mark_of
 from annotator.models.texts import UNSETTLED, is_open_value
 from annotator.services.answers import Answer, check_layer, check_tags, cleaned
@@ -15,6 +15,7 @@ from annotator.services.recording import recording
 
 # A larger change would keep colleagues' saves waiting for seconds.
 MAX_TOKENS = 100_000
+NAMED_FORMS = 5
 
 
 class Target(NamedTuple):
@@ -51,6 +52,13 @@ def targets(project: Project, layer: str, token_ids: Iterable[int]) -> Iterator[
             yield Target(pk, value, mark, review, is_open_value(value, layer, confirmed))
 
 
+def _forms(steps: list[Step]) -> str:
+    """The first few, for the history."""
+    tokens = Token.objects.filter(pk__in=[step.target for step in steps[:200]]).order_by("pk")
+    forms = list(dict.fromkeys(tokens.values_list("form", flat=True)))
+    return ", ".join(forms[:NAMED_FORMS]) + " …" * (len(forms) > NAMED_FORMS)
+
+
 def correct(
     *, member: Membership, layer: str, value: str, seen: dict[int, str], overwrite: bool = False
 ) -> Outcome:
@@ -58,7 +66,7 @@ def correct(
     project, value = member.project, cleaned(value)
     check_layer(project, layer)
     mark, left = mark_of(How.BULK, member.user_id) if value else "", len(seen)
-    with recording(project, member.user, Change.Kind.BULK, summary=value) as record:
+    with recording(project, member.user, Change.Kind.BULK) as record:
         if layer == "pos":
             check_tags([value], active_tags(project))
         for target in targets(project, layer, seen):
@@ -70,6 +78,7 @@ def correct(
                 and (overwrite or not target.is_anothers(member.user_id))
             ):
                 record.steps.append(Step(layer, target.token, target.value, value, target.mark, mark))
+        record.change.summary = f"{_forms(record.steps)} → {value or '–'}"
     count = len(record.steps)
     return Outcome(record.change if count else None, count, left - count)
 
@@ -84,5 +93,6 @@ def sweep(*, member: Membership, answers: Sequence[Answer]) -> Outcome:
             for target in targets(project, layer, values):
                 if values[target.token] and target.is_open and not target.unsettled:
                     record.steps.append(Step(layer, target.token, "", values[target.token], "", mark))
+        record.change.summary = _forms(record.steps)
     count = len(record.steps)
     return Outcome(record.change if count else None, count, len(answers) - count)

@@ -14,8 +14,9 @@ from annotator.bulk_sql import chunks, raw_rows
 from annotator.jobs import scheduling
 from annotator.live.model import model_of
 from annotator.live.setup import active_tags
-from annotator.models import Document, Job, Membership, Project, Token
-from annotator.queries.struck import all_struck
+from annotator.models import Document, Job, Membership, Note, Project, Token
+from annotator.models.texts import UNSETTLED
+from annotator.queries.notes import all_struck, still_open
 from tagging import document as plain
 from tagging import formats
 from tagging.batch import opening
@@ -96,6 +97,19 @@ def _withdraw_refused(project: Project, by_id: dict[int, plain.Sentence]) -> Non
                 withdraw(sentence, layer, slice(tokens[pk].position, tokens[pk].position + 1))
 
 
+def _left_out(project: Project, documents: list[int], completed: bool) -> list[str]:
+    """What the project knows about these texts and no file shows."""
+    unsettled = project.sentences.filter(document__in=documents, review__in=UNSETTLED)
+    unsure = project.tokens.filter(document__in=documents, unsure=True)
+    struck = still_open(project).filter(kind=Note.Kind.STRUCK, token__document__in=documents)
+    counts = {
+        _("Sentences without their values, as double annotation is not over: %(count)s."): unsettled.count(),
+        _("Tokens flagged as unsure, which are exported like any other: %(count)s."): unsure.count(),
+        _("Values struck out in Sweep and left blank (see Notes): %(count)s."): completed and struck.count(),
+    }
+    return [text % {"count": count} for text, count in counts.items() if count]
+
+
 def _file_name(title: str, kind: str) -> str:
     return (slugify(title, allow_unicode=True)[:80] or "text") + formats.FORMATS[kind].suffixes[0]
 
@@ -134,14 +148,15 @@ def export(
     if len(documents) > 1 and format in ONE_FILE:
         documents = [(project.name, merged([loaded for _title, loaded in documents]))]
     files = [(_file_name(title, format), formats.write(loaded, format)) for title, loaded in documents]
+    left_out = _left_out(project, [row.pk for row in rows], completed)
     if len(files) == 1:
-        return Export(*files[0], documents[0][1].notes)
+        return Export(*files[0], left_out + documents[0][1].notes)
     output = BytesIO()
     with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
         for number, (name, data) in enumerate(files, 1):
             archive.writestr(f"{number:03}-{name}", data)
     notes = [f"{title}: {note}" for title, loaded in documents for note in loaded.notes]
-    return Export(f"{_file_name(project.name, format)}.zip", output.getvalue(), notes)
+    return Export(f"{_file_name(project.name, format)}.zip", output.getvalue(), left_out + notes)
 
 
 def start_export(

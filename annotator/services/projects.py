@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotator import media
+from annotator.jobs import scheduling
 from annotator.live.setup import OWN_STARTER
 from annotator.models import Attachment, Membership, ModelVersion, Project, Role, Tag
 from annotator.services.recording import lock, void_models
@@ -84,6 +85,8 @@ def update_project(
             used = set(project.tokens.exclude(pos="").order_by().values_list("pos", flat=True).distinct())
             missing = used - set(project.tags.values_list("name", flat=True))
             Tag.objects.bulk_create(Tag(project=project, name=name) for name in missing)
+        if settings.get("sweep_precision", project.sweep_precision) != project.sweep_precision:
+            scheduling.retrain(project, at_once=True)  # It is the worker that fills Sweep.
         Project.objects.filter(pk=project.pk).update(**settings)
         project.refresh_from_db()
         if changed or starter_file or word_list or drop_words:

@@ -8,8 +8,8 @@ from annotator.live.setup import active_tags
 from annotator.models import Audit, Change, How, Membership, Note, Queue, Sentence, Token
 from annotator.models.history import how_of
 from annotator.models.texts import is_open_value
+from annotator.queries.notes import struck_in
 from annotator.queries.sentences import tokens_of
-from annotator.queries.struck import struck_in
 from annotator.queries.suggestions import suggest
 from annotator.services import notes, queues, review, tags
 from annotator.services.accepting import accept
@@ -109,7 +109,7 @@ def _audit(
         if answer.value and (not token.value(layer) or how_of(token.mark(layer)) == How.SWEPT):
             accepted.append(answer)
         elif answer.value not in ("", token.value(layer)):
-            text = _("The audit read %(new)s where the gold has %(old)s.") % {
+            text = _("The audit read %(new)s where %(old)s was confirmed.") % {
                 "new": answer.value,
                 "old": token.value(layer),
             }

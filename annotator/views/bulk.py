@@ -18,7 +18,7 @@ from annotator.models import Role
 from annotator.queries.concordance import hits_for_tokens
 from annotator.queries.word_list import open_tokens
 from annotator.services import bulk
-from annotator.services.answers import check_layer, check_tags, cleaned
+from annotator.services.answers import as_in_tagset, check_layer, check_tags, cleaned
 from annotator.views.responses import as_id, back
 from tagging.errors import InputError
 
@@ -42,7 +42,8 @@ def preview(request: MemberRequest) -> HttpResponse:
         cleaned(request.POST.get("value", "")),
     )
     check_layer(project, layer)
-    check_tags([value] if layer == "pos" else [], active_tags(project))
+    if layer == "pos":
+        check_tags([value := as_in_tagset(value, tags := active_tags(project))], tags)
     if not (ids := _chosen(request, layer)):
         raise InputError(_("Tick the hits that you want to change."))
     if len(ids) > bulk.MAX_TOKENS:

@@ -1,6 +1,7 @@
 """The dashboard, its downloads, and the quality report."""
 
 from collections import Counter
+from itertools import product
 
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import render
@@ -27,7 +28,10 @@ def _matrix(request: MemberRequest, figures: Statistics) -> dict[str, object]:
     for (answer, suggested), count in figures.confusions.items():
         answers[answer] += count
         suggestions[suggested] += count
-    columns = [value for value, _ in suggestions.most_common(MATRIX_SIZE)]
+    rows, columns = ([value for value, _ in side.most_common(MATRIX_SIZE)] for side in (answers, suggestions))
+    shown = figures.confusions.keys() & product(rows, columns)
+    rows = [value for value in rows if any(value == answer for answer, _ in shown)]
+    columns = [value for value in columns if any(value == suggested for _, suggested in shown)]
 
     def cell(answer: str, suggested: str) -> tuple[int, str]:
         count, query = (
@@ -45,9 +49,7 @@ def _matrix(request: MemberRequest, figures: Statistics) -> dict[str, object]:
 
     return {
         "columns": columns,
-        "rows": [
-            (answer, [cell(answer, s) for s in columns]) for answer, _ in answers.most_common(MATRIX_SIZE)
-        ],
+        "rows": [(answer, [cell(answer, s) for s in columns]) for answer in rows],
     }
 
 

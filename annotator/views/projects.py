@@ -11,7 +11,7 @@ from annotator.forms.filters import FilterForm
 from annotator.forms.projects import FileForm, NewProjectForm, SettingsForm
 from annotator.forms.rendering import valid
 from annotator.live.model import warm_up
-from annotator.models import Job, Review, Role
+from annotator.models import Assignment, Job, Review, Role
 from annotator.models.jobs import ACTIVE
 from annotator.queries import charts
 from annotator.queries.statistics import Progress, document_progress
@@ -58,6 +58,9 @@ def overview(request: MemberRequest) -> HttpResponse:
         "progress": Progress(
             sum(p.confirmed for p in progress.values()), 0, sum(p.open for p in progress.values())
         ),
+        "assignments": Assignment.objects.filter(
+            user=request.user, document__in=project.documents
+        ).select_related("document"),
         "figures": figures,
         "curve": charts.curve(figures),
         "disputed": int((figures.corpus.sentences["review"] == Review.DISPUTED).sum()),

@@ -5,11 +5,12 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from annotator.access import MemberRequest, member_with
+from annotator.live.setup import active_tags
 from annotator.live.survey import corpus_of
 from annotator.models import Review, Role
 from annotator.queries.editor import place_of, surroundings
 from annotator.services import review
-from annotator.services.answers import answers_of
+from annotator.services.answers import answers_of, as_in_tagset
 from annotator.views.responses import as_id, go
 
 
@@ -53,12 +54,15 @@ def next_dispute(request: MemberRequest) -> HttpResponse:
 @member_with(Role.REVIEWER)
 def settle(request: MemberRequest, sentence_id: int) -> HttpResponse:
     """A value typed into `other:TOKEN:LAYER` goes before the one chosen in `pick:TOKEN:LAYER`."""
-    rulings = {}
+    rulings, tags = {}, active_tags(request.project)
     for kind in "pick", "other":
         for name, value in request.POST.dict().items():
             prefix, token, layer, *_ = [*name.split(":"), "", ""]
             if prefix == kind and (kind == "pick" or str(value).strip()):
-                rulings[as_id(token), layer] = str(value)
+                typed_tag = kind == "other" and layer == "pos"
+                rulings[as_id(token), layer] = (
+                    as_in_tagset(str(value).strip(), tags) if typed_tag else str(value)
+                )
     review.settle(
         member=request.member,
         sentence_id=sentence_id,

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from annotator.access import MemberRequest, member_with
 from annotator.live.survey import corpus_of
 from annotator.models import Queue, Role
+from annotator.queries.status import model_status
 from annotator.queries.suggestions import suggest, sweep_bars
 from annotator.services import bulk, notes, queues
 from annotator.services.answers import Answer
@@ -53,11 +54,21 @@ def sweep(request: MemberRequest) -> HttpResponse:
         for token, is_open in zip(tokens, corpus.is_open(layer, rows), strict=True)
         if is_open and (offer := offers.get((token.pk, layer))) and offer.confidence >= bars[layer]
     }
+    with_values = {token.sentence_id for token in tokens for k in project.layers if (token.pk, k) in sure}
     sentences = [
         (pk, [(t, [(k, t.value(k), sure.get((t.pk, k))) for k in project.layers]) for t in group])
         for pk, group in groupby(tokens, lambda token: token.sentence_id)
+        if pk in with_values
     ]
     shown = "\n".join(f"{token}:{layer}:{value}" for (token, layer), value in sure.items())
     return render(
-        request, "editor/sweep.html", {"sentences": sentences, "shown": shown, "queue": Queue.SWEEP}
+        request,
+        "editor/sweep.html",
+        {
+            "sentences": sentences,
+            "shown": shown,
+            "passed": ids,
+            "status": model_status(project),
+            "queue": Queue.SWEEP,
+        },
     )

@@ -25,6 +25,7 @@ def panel(request: MemberRequest, token_id: int) -> HttpResponse:
         "kept": {name: value for name, value in token.extra.items() if name[0] != "\t"},
         "elsewhere": editor.elsewhere(request.project, token),
         "occurrences": url(request, "concordance", q=f"form:{quoted(token.form)}", like=token.pk),
+        "struck": token.notes.filter(kind=Note.Kind.STRUCK, open=True),
         "events": history.events_of(token),
         "comments": token.notes.filter(kind=Note.Kind.COMMENT, open=True)
         .select_related("user")

@@ -15,7 +15,7 @@ const SHORTCUTS = {
   KeyO: "occurrences", ArrowUp: "before", ArrowDown: "after",
 };
 
-let sheet, current;
+let sheet, current, clicked;
 // While a request is under way, nothing is edited: only what was on screen can be confirmed.
 let request = null;
 let addTags = false;
@@ -244,7 +244,10 @@ desk.addEventListener("focusin", ({ target }) => {
     current.finishTyping();
     if (current.edit) refresh(current);
   }
+  const left = current;
   current = cell;
+  if (left !== cell) for (const each of [left, cell]) each?.paint();
+  if (cell !== clicked) clicked = undefined;
   panel.show(cell);
 });
 
@@ -252,7 +255,8 @@ desk.addEventListener("mousedown", (event) => {
   const { target } = event;
   const cell = sheet?.cellOf(target) ?? sheet?.cellOf(target.closest(".form")?.nextElementSibling);
   // A second click in a cell places the caret.
-  if (cell && target === document.activeElement) return beginTyping(cell);
+  if (cell && target === document.activeElement && (cell === clicked || cell.typing)) return beginTyping(cell);
+  clicked = cell;
   if (cell || target.closest("[data-pick], [data-command]")) event.preventDefault();
   focus(cell);
 });

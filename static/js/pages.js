@@ -47,6 +47,14 @@ document.addEventListener("keydown", (event) => {
 // Review: a digit rules on one row and moves on to the next.
 const rulings = document.querySelector("[data-rulings]");
 rulings?.querySelector("[type=radio]")?.focus();
+rulings?.addEventListener("submit", (event) => {
+  const settled = (row) => row.querySelector(":checked") || row.querySelector("[name^=other]").value.trim();
+  const open = [...rulings.querySelectorAll("tbody tr")].find((row) => !settled(row));
+  if (!open) return;
+  event.preventDefault();
+  open.querySelector("input").focus();
+  rulings.querySelector("[role=alert]").hidden = false;
+});
 rulings?.addEventListener("keydown", (event) => {
   const row = event.target.closest("tr");
   const choice = event.target.type === "radio" && row.querySelectorAll("input")[Number(event.key) - 1];

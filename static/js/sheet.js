@@ -2,6 +2,13 @@
 
 import { keep, recall } from "./pending.js";
 
+// Case=Nom|Number=Sing|Poss=Yes is shown as Nom.Sing.Poss until the cursor is in it.
+function inShort(morph) {
+  const features = morph.split("|").map((feature) => feature.split("="));
+  if (!features.every((feature) => feature.length === 2)) return morph;
+  return features.map(([name, value]) => (value === "Yes" ? name : value)).join(".");
+}
+
 class Cell {
   constructor(input, sheet) {
     this.input = input;
@@ -15,7 +22,7 @@ class Cell {
     // An audit must not start from edits that were made with the suggestions in view.
     this.storeKey = sheet.blind ? `audit:${this.key}` : this.key;
     this.edit = sheet.readOnly ? null : recall(this.storeKey);
-    if (this.edit || sheet.readOnly) this.paint();
+    if (this.edit || sheet.readOnly || this.layer === "morph") this.paint();
   }
 
   get form() {
@@ -44,7 +51,8 @@ class Cell {
   }
 
   paint() {
-    const value = this.edit?.value ?? this.shown;
+    const full = this.edit?.value ?? this.shown;
+    const value = this.layer === "morph" && this.input !== document.activeElement ? inShort(full) : full;
     const typing = this.typing;
     if (this.input.value !== value) this.input.value = value;
     this.input.size = Math.max(2, value.length + 1);

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from annotator import media
@@ -183,6 +185,23 @@ def test_value_confirmed_as_blank_is_not_open_anywhere(lead, project):
     assert bulk.correct(member=lead, layer="norm", value="a", seen={first: ""}).changed == 0
     assert "Ritter\tRitter\t_\t_\t_\nxaz\t_\t_\t" in exported(project, completed=True)
     assert bulk.correct(member=lead, layer="norm", value="a", seen={first: ""}, overwrite=True).changed == 1
+
+
+def test_new_target_for_sweep_takes_effect_without_a_save(lead, project):
+    work(project)
+    projects.update_project(project=project, sweep_precision=0.9)
+    assert project.jobs.filter(kind="retrain", state=Job.State.WAITING).exists()
+
+
+def test_bulk_correction_takes_a_tag_in_lower_case_and_counts_only_its_tokens(lead, project, client):
+    preview = client.post(
+        f"/projects/{project.pk}/bulk/preview/", {"layer": "pos", "value": "pis", "form": "xaz"}
+    )
+    seen = dict(json.loads(preview.context["seen"]))
+    change = bulk.correct(member=lead, layer="pos", value=preview.context["value"], seen=seen).change
+    assert change.summary == "xaz → PIS"
+    work(project)
+    assert current_version(project).gold_tokens == 3
 
 
 def test_truncated_model_is_rebuilt_while_annotation_goes_on(lead, project):

@@ -4,9 +4,9 @@ from django.utils import timezone
 
 from annotator.models import Review, Role
 from annotator.queries.statistics import Statistics
-from annotator.services import accounts, projects, queues, team, undo
+from annotator.services import accounts, exporting, projects, queues, team, undo
 from tagging.errors import InputError
-from tests.annotator.actions import add_text, exported, save, sentence, suggested, work
+from tests.annotator.actions import add_text, edit, exported, save, sentence, suggested, work
 
 
 @pytest.fixture(autouse=True)
@@ -34,6 +34,16 @@ def test_reviewer_can_skip_a_dispute_and_sees_its_surroundings(lead, project, jo
     assert [page.context["sentence"] for page in pages] == [sentence(lead, 0), sentence(lead, 1)]
     assert "Ritter xaz." in pages[1].text
     assert "Mund xaz." in pages[1].text
+
+
+def test_export_says_what_waits_for_a_second_annotator_or_is_unsure(lead, project, join):
+    assert exporting.export(project=project, format="tsv").notes == []
+    projects.update_project(project=project, double_share=1)
+    save(join(), pos="NN PIS $.")
+    edit(lead, "Wein", "unsure")
+    first, second = exporting.export(project=project, format="tsv").notes
+    assert first.endswith("double annotation is not over: 1.")
+    assert second.startswith("Tokens flagged as unsure")
 
 
 def test_assigned_range_comes_first_and_is_kept_from_the_others(lead, document, join):

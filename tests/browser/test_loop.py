@@ -160,6 +160,28 @@ def test_sweep_accepts_all_but_what_is_struck_out(page, lead):
     expect(page.locator("tr", has_text="hvnd")).to_contain_text("struck out: NN")
 
 
+def test_first_click_on_the_cell_with_the_cursor_selects_its_value(editor, lead):
+    editor.open(lead.project("Ritter lacht", layers=["norm"]))
+    expect(editor.cell("Ritter", "norm")).to_be_focused()
+    editor.cell("Ritter", "norm").click()
+    editor.page.keyboard.type("dez")
+    expect(editor.cell("Ritter", "norm")).to_have_value("dez")
+
+
+def test_long_morph_is_shown_in_short_but_saved_in_full(editor, lead):
+    morph = "Case=Nom|Number=Sing|Poss=Yes"
+    project = lead.project(f"form\tpos\tmorph\nder\tART\t_\nHund\tNN\t{morph}\n", layers=["norm", "morph"])
+    editor.open(project)
+    expect(editor.cell("Hund", "morph")).to_have_value("Nom.Sing.Poss")
+    editor.cell("Hund", "morph").click()
+    expect(editor.cell("Hund", "morph")).to_have_value(morph)
+    editor.cell("der", "norm").click()
+    expect(editor.cell("Hund", "morph")).to_have_value("Nom.Sing.Poss")
+    editor.confirm()
+    expect(editor.page.get_by_text("nothing left for you")).to_be_visible()
+    assert morph in lead.export(project)
+
+
 def test_audit_shows_no_value(editor, lead):
     editor.open(lead.project(texts.tsv(5, ["norm", "pos"])), "audit")
     assert {cell.input_value() for cell in editor.page.locator(".cell").all()} == {""}

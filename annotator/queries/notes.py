@@ -1,17 +1,31 @@
-"""The values struck out in Sweep, by token and layer.
+"""Open notes, and among them the values struck out in Sweep.
 
-The editor offers other values for such a token. Until it has gold, everything else shows a blank.
+The editor offers other values in place of one struck out. Until there is gold, all else shows a blank.
 """
 
 from collections.abc import Iterable
 
+from django.db.models import QuerySet
+
 from annotator.bulk_sql import prepared
 from annotator.models import Note, Project
+from tagging.document import LAYERS
 
+# By token and layer.
 Struck = dict[tuple[int, str], set[str]]
 
 _NOTES = Note.objects.filter(kind=Note.Kind.STRUCK, open=True).values_list("token", "text")
 _IN_SENTENCE = prepared(lambda sentence: _NOTES.filter(token__sentence=sentence))
+
+
+def still_open(project: Project) -> QuerySet[Note]:
+    """A value struck out is dealt with once its token has gold."""
+    notes = project.notes.filter(open=True, token__document__visible=True)
+    for layer in LAYERS:
+        notes = notes.exclude(
+            kind=Note.Kind.STRUCK, text__startswith=f"{layer} ", **{f"token__{layer}__gt": ""}
+        )
+    return notes
 
 
 def _gathered(notes: Iterable[tuple[int, str]]) -> Struck:
