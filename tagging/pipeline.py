@@ -20,7 +20,7 @@ ORDER = ("pos", "norm", "morph", "lemma")
 RESTS_ON = {"morph": ("pos",), "lemma": ("pos", "norm")}
 LONGEST_GOLD, LONGEST = 60, 200
 MAX_RAW_TOKENS = 200_000
-BATCH_TOKENS, BATCH_TOKENS_WITH_STARTER = 250_000, 3000
+BATCH_TOKENS, BATCH_TOKENS_WITH_STARTER = 250_000, 2000
 READERS = 2
 # Gold is taken in at these shares. Each part is first suggested blind, which calibrates the
 # confidence and shows the upper layers the mistakes that they will have to live with.

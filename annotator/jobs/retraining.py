@@ -44,7 +44,7 @@ def train(
     gold = corpus.gold(project.layers)[1]
     pipeline = Pipeline(setup).fit(gold, corpus.raw(MAX_RAW_TOKENS), progress)
     # What was saved meanwhile is learned here, or an annotator would wait while the web process does it.
-    last_change = corpus.change_id
+    last_change, scores = corpus.change_id, pipeline.accuracies()
     for _ in range(CATCH_UP_ROUNDS):
         last_change = catch_up(project, pipeline, last_change)
     name = media.store(project, f"model-{task.job.pk}-{task.job.attempts}-{setup.method}", pipeline.save())
@@ -55,7 +55,7 @@ def train(
             verdict=verdict,
             change_id=last_change,
             gold_tokens=int(np.any([corpus.teaching(layer) for layer in project.layers], axis=0).sum()),
-            scores=pipeline.accuracies(),
+            scores=scores,
             file=name,
             **fields,
         )

@@ -2,6 +2,7 @@
 
 import zlib
 from abc import abstractmethod
+from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
@@ -17,7 +18,7 @@ from tagging.model import Model, Setup
 from tagging.spelling import simplify
 from tagging.storage import State
 
-MAX_CACHED = 40_000
+MAX_CACHED = 30_000
 HEAD_FLOOR = -9.0
 # A starter that agrees with this share of the gold is trusted in full.
 FULL_TRUST = 0.7
@@ -42,9 +43,14 @@ class Proposal(NamedTuple):
     labels: np.ndarray  # [candidates], in the starter's head
 
 
-@lru_cache(1 << 17)
+@lru_cache(1 << 15)
 def hashed(text: str) -> int:
     return zlib.crc32(text.encode()) * 0x100000001B3 % (1 << 64) or 1
+
+
+@lru_cache(1 << 14)
+def _hashed_parts(parts: tuple[str, ...], width: int) -> bytes:
+    return array("Q", [*map(hashed, parts), *[0] * width][:width]).tobytes()
 
 
 def hash_each(values: np.ndarray) -> np.ndarray:
@@ -92,7 +98,7 @@ class Chooser(Model):
         """Candidates, each with its evidence in the order of WEIGHTS."""
 
     @abstractmethod
-    def parts(self, word: Word, value: str) -> Iterable[str]:
+    def parts(self, word: Word, value: str) -> tuple[str, ...]:
         """What a candidate has in common with others, so that lessons carry over."""
 
     @abstractmethod
@@ -135,13 +141,12 @@ class Chooser(Model):
     def _proposal(self, word: Word) -> Proposal:
         if word not in self.proposals:
             found = self.propose(word)
-            padding = [0] * self.PARTS
-            parts = [([*map(hashed, self.parts(word, v))] + padding)[: self.PARTS] for v in found]
+            parts = b"".join([_hashed_parts(self.parts(word, value), self.PARTS) for value in found])
             evidence = [(*row, 0, 0, value in self.totals) for value, row in found.items()]
             self.proposals[word] = Proposal(
                 strings(list(found)),
                 np.array(evidence, np.float32).reshape(len(found), len(self.WEIGHTS) + 3),
-                np.array(parts, np.uint64).reshape(len(found), self.PARTS),
+                np.frombuffer(parts, np.uint64).reshape(len(found), self.PARTS),
                 np.array([self.head_ids.get(value, 0) for value in found], np.int64),
             )
         return self.proposals[word]
@@ -243,7 +248,7 @@ class Chooser(Model):
         self.memory, self.totals = Memory(state["memory"]), Counter(state["totals"])
         self.agreement = state["agreement"]
         self.corrections = {(form, wrong): value for form, wrong, value in state.get("corrections", [])}
-        self.ranker.dense, self.ranker.sparse = (array.copy() for array in state["ranker"])
+        self.ranker.dense, self.ranker.sparse = (weights.copy() for weights in state["ranker"])
 
 
 @lru_cache(1024)

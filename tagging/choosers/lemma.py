@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -18,13 +18,13 @@ PER_KEY = 4
 STEM = 4
 
 
-@lru_cache(1 << 16)
+@lru_cache(1 << 14)
 def outline(lemma: str) -> str:
     """A lemma without the hyphens, brackets and accents that dictionaries add."""
     return "".join(c for c in plain(lemma) if c.isalpha()) or lemma
 
 
-@lru_cache(1 << 16)
+@lru_cache(1 << 14)
 def edit_script(word: str, lemma: str) -> str:
     """What to take off the front and the end of a word, and what to add at the end."""
 
@@ -121,7 +121,7 @@ class Lemmatizer(Chooser):
             for value in dict.fromkeys(filter(None, values)) or [base]
         }
 
-    def parts(self, word: Word, value: str) -> Iterable[str]:
+    def parts(self, word: Word, value: str) -> tuple[str, ...]:
         return f"={value}", edit_script(outline(_base(word)), outline(value))
 
     def contexts(self, batch: Batch) -> list[np.ndarray]:

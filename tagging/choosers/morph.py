@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -74,7 +74,7 @@ class Morphology(Chooser):
             for value in values or ([NO_MORPH] if self.totals else [])
         }
 
-    def parts(self, word: Word, value: str) -> Iterable[str]:
+    def parts(self, word: Word, value: str) -> tuple[str, ...]:
         return f"={value}", *features_of(value)
 
     def contexts(self, batch: Batch) -> list[np.ndarray]:

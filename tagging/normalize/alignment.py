@@ -22,7 +22,7 @@ def _traits(letter: str) -> tuple[int, int, int, int]:
     return ord(letter), ord(plain(letter)[0]), ord(skeleton(letter)[0]), is_vowel(letter)
 
 
-@lru_cache(1 << 16)
+@lru_cache(1 << 12)
 def _spelled(word: str) -> np.ndarray:
     return np.array([_traits(letter) for letter in word], np.int32).reshape(-1, 4)
 
@@ -68,7 +68,7 @@ def _partners(source: np.ndarray, target: np.ndarray) -> np.ndarray:
     return partners
 
 
-@lru_cache(1 << 16)
+@lru_cache(1 << 12)
 def align(source: str, target: str) -> tuple[str, ...]:
     """What each letter of `source`, and then its end, becomes. Joined, that is `target`."""
     if source == target:

@@ -14,7 +14,7 @@ TOTAL = "\t"
 SMOOTHING = 2.0
 # A starter's counts for one context weigh at most as much as so many of the project's words.
 INHERITED_MASS = 12.0
-MAX_CACHED = 100_000
+MAX_ESTIMATES, MAX_CACHED = 60_000, 16_000
 NEGLIGIBLE = 5e-5
 UNSEEN = NOTHING, 1.0
 
@@ -51,7 +51,7 @@ def windows(word: str) -> list[str]:
     return [padded[i : i + 5] for i in range(len(word) + 1)]
 
 
-@lru_cache(1 << 16)
+@lru_cache(1 << 14)
 def _contexts(window: str) -> Tiers:
     """Keys in tiers from the narrowest to the broadest. Those of one tier count alike."""
     kinds = ["#" if c in (START, END) else "v" if is_vowel(c) else "c" for c in window[1:4:2]]
@@ -70,8 +70,8 @@ class Edits:
         self.table: Table = {}
         self._estimates: dict[str, tuple[Counts, float]] = {}
         self._mixture = cached(self._mix, MAX_CACHED)
-        self._cost = cached(self._edit_cost, MAX_CACHED)
-        self.score = cached(self._score, MAX_CACHED)
+        self._cost = cached(self._edit_cost, 4 * MAX_CACHED)
+        self.score = cached(self._score, MAX_CACHED // 8)
 
     def add(self, source: str, target: str, weight: float = 1) -> None:
         for window, output in zip(windows(source), align(source, target), strict=True):
@@ -105,7 +105,7 @@ class Edits:
                 chances[output] = chances.get(output, 0) + unit * count
             del chances[TOTAL]
             found = chances, unit * SMOOTHING * kinds
-        if len(self._estimates) > MAX_CACHED:
+        if len(self._estimates) > MAX_ESTIMATES:
             self._estimates = {}
         self._estimates[key] = found
         return found

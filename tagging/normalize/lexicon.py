@@ -64,7 +64,7 @@ class Lexicon:
     def __init__(self, common: Counts, attested: Counts) -> None:
         """`attested` are norms proper, from a starter or a word list. `common` is only a prior."""
         self.common, self.attested = common, attested
-        self.describe = cached(self._describe, 1 << 16)
+        self.describe = cached(self._describe, 1 << 14)
         self._letter_score = cached(self._last_letter, 1 << 16)
 
     def frequency(self, word: str) -> float:

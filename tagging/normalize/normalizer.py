@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -24,8 +25,8 @@ from tagging.storage import State
 FOUND, KEPT = 8, 8
 # A starter's edits are good enough to leave only so many candidates to the judge.
 SHORTLIST = 4
-# A form seen this often needs no search and no judge: its norms have shown themselves.
-SETTLED, SETTLED_BY_STARTER = 6, 3
+# A form seen this often needs no search and no judge.
+SETTLED = 6
 RARE_SHARE, UNATTESTED_SHARE = 0.01, 0.003
 RAREST = 1e-8
 MAX_SPELLINGS = 150_000
@@ -36,6 +37,13 @@ SELF_TAUGHT_TYPES = (700, 2500)
 ENOUGH_PAIRS = 2500
 SELF_TAUGHT_WEIGHT = 0.5
 _OLD_SIGNS = str.maketrans({"\u0364": "\u0308", "⸗": ""})
+
+
+class Spelling(NamedTuple):
+    """A form's best candidates out of context, best first."""
+
+    norms: tuple[str, ...]
+    evidence: np.ndarray  # [norms, kinds]
 
 
 @lru_cache(4)
@@ -84,7 +92,7 @@ class Normalizer(Chooser):
         self._changed()
 
     def _changed(self) -> None:
-        self._spellings: dict[str, dict[str, list[float]]] = {}
+        self._spellings: dict[str, Spelling] = {}
         self.proposals = {}
 
     def _find(self, form: str) -> list[str]:
@@ -161,13 +169,11 @@ class Normalizer(Chooser):
         keys = f"f{form}", f"k{skeleton(form)}"
         return [memory.shares(key) for memory in (self.memory, self.inherited) for key in keys]
 
-    def _vouchers(self, form: str) -> float:
-        """The starter's uses of a form, unless the project goes another way."""
-        own, inherited = self.memory[f"f{form}"], self.inherited[f"f{form}"]
-        return sum(inherited.values()) if self.trust == 1 and own.keys() <= inherited.keys() else 0
-
     def _is_settled(self, form: str) -> bool:
-        return sum(self.memory[f"f{form}"].values()) >= SETTLED or self._vouchers(form) >= SETTLED_BY_STARTER
+        """Its norms have shown themselves, here or in a starter that the project agrees with."""
+        own, inherited = self.memory[f"f{form}"], self.inherited[f"f{form}"]
+        vouched = bool(inherited) and self.trust == 1 and own.keys() <= inherited.keys()
+        return vouched or sum(own.values()) >= SETTLED
 
     def candidates(self, form: str) -> list[str]:
         memories = self._memories(form)
@@ -175,7 +181,7 @@ class Normalizer(Chooser):
         norms = [n for memory in memories for n in top(memory, 5) if memory[n] > RARE_SHARE]
         if len(form) >= MAX_LETTERS:
             return norms[:1] or [form]
-        if not (self._is_settled(form) or self._vouchers(form)) and any(map(str.isalpha, plain(form))):
+        if not self._is_settled(form) and any(map(str.isalpha, plain(form))):
             norms += self._find(form)
         others = [
             norm for norm in dict.fromkeys(norms) if norm.strip(SEPARATORS) == norm != "" and norm != form
@@ -190,8 +196,7 @@ class Normalizer(Chooser):
         remembered = sum(memory.get(norm, 0) for memory in memories) + 2 * (norm in memories[0])
         return self.forward.score(form, norm) + 0.5 * math.log(frequency) + 10 * remembered
 
-    def _spelling(self, form: str) -> dict[str, list[float]]:
-        """The best candidates out of context, best first, with their evidence."""
+    def _spelling(self, form: str) -> Spelling:
         if form not in self._spellings:
             if len(self._spellings) > MAX_SPELLINGS:
                 self._spellings = {}
@@ -200,23 +205,23 @@ class Normalizer(Chooser):
             scores = evidence @ self.ranker.dense[0, :OUT_OF_CONTEXT]
             order = np.argsort(-scores, kind="stable")[:KEPT]
             order = order[scores[order] > scores[order[0]] - 12]
-            self._spellings[form] = {norms[i]: evidence[i].tolist() for i in order}
+            self._spellings[form] = Spelling(tuple(norms[i] for i in order), evidence[order])
         return self._spellings[form]
 
     def preview(self, batch: Batch) -> np.ndarray:
-        return batch.each(lambda form: next(iter(self._spelling(simplify(form)))))
+        return batch.each(lambda form: self._spelling(simplify(form)).norms[0])
 
     def propose(self, word: Word) -> dict[str, Sequence[float]]:
-        found = self._spelling(word.form)
+        norms, evidence = self._spelling(word.form)
+        found = dict(zip(norms, evidence.tolist(), strict=True))
         if word.starter_value and word.starter_value not in found:
-            extra = self._evidence(word.form, [word.starter_value])[0].tolist()
-            found = found | {word.starter_value: extra}
+            found[word.starter_value] = self._evidence(word.form, [word.starter_value])[0].tolist()
         return {
             norm: (*row, _fit(self.memory, norm, word.tag), _fit(self.inherited, norm, word.starter_tag))
             for norm, row in found.items()
         }
 
-    def parts(self, word: Word, value: str) -> Iterable[str]:
+    def parts(self, word: Word, value: str) -> tuple[str, ...]:
         return f"={value}", f"{word.form[-2:]}>{value[-2:]}"
 
     def contexts(self, batch: Batch) -> list[np.ndarray]:
@@ -304,11 +309,11 @@ class Normalizer(Chooser):
             guesses = {}
             for form, _count in self.raw.most_common(types):
                 if form and not self.memory[f"f{form}"]:
-                    found = self._spelling(form)
-                    scores = np.array(list(found.values())) @ self.ranker.dense[0, :OUT_OF_CONTEXT]
+                    norms, evidence = self._spelling(form)
+                    scores = evidence @ self.ranker.dense[0, :OUT_OF_CONTEXT]
                     sureness = 1 / np.exp(scores - scores[0]).sum()
                     if sureness > 0.5:
-                        guesses[form] = next(iter(found)), round(float(sureness), 2)
+                        guesses[form] = norms[0], round(float(sureness), 2)
             for sign, lessons in (-1, self.guesses), (1, guesses):
                 for form, (norm, weight) in lessons.items():
                     self._teach(form, norm, sign * weight * SELF_TAUGHT_WEIGHT)

@@ -164,7 +164,7 @@ class Search:
     def __init__(self, edits: Edits, tries: list[Trie]) -> None:
         self.edits, self.tries = edits, tries
         self.alphabet = max((trie.alphabet for trie in tries), key=len)
-        self._options = cached(self._find_options, 1 << 15)
+        self._options = cached(self._find_options, 1 << 13)
         self.find = cached(self._find, 1 << 10)
 
     def _find_options(self, window: str) -> Options:

@@ -13,7 +13,7 @@ TRIGRAMS = 8
 Features = tuple[str, ...]
 
 
-@lru_cache(1 << 16)
+@lru_cache(1 << 14)
 def own(form: str) -> Features:
     """The word itself comes first. "" is no feature."""
     word, bones = plain(form), skeleton(form)
@@ -33,7 +33,7 @@ def own(form: str) -> Features:
     )
 
 
-@lru_cache(1 << 16)
+@lru_cache(1 << 14)
 def as_neighbour(form: str) -> Features:
     """What a word says about the tokens around it, in the order of OFFSETS."""
     word, ending, case = skeleton(form), plain(form)[-2:], shape(form)

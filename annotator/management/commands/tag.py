@@ -31,3 +31,4 @@ class Command(base.Command):
                 pipeline = Pipeline(setup).fit(gold, [*document.sentences, *raw], progress)
             with base.progress_bar("Tagging") as progress:
                 pipeline.complete(document.sentences, progress)
+            del pipeline  # Writing the file can use its memory.
