@@ -1,27 +1,23 @@
 """Morphology: values seen with the tag, scored feature by feature so that rare ones share lessons."""
 
 import math
-import re
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 
-from tagging.batch import Batch
+from tagging.batch import Batch, Ranking
 from tagging.choosers.chooser import Chooser, Word, hash_each, hash_forms
+from tagging.choosers.concord import DEPTH, Concord, features_of
 from tagging.choosers.memory import Counts, Memory, top
 from tagging.document import NO_MORPH
+from tagging.model import Setup
 from tagging.spelling import plain, simplify, skeleton
+from tagging.storage import State
 
-CANDIDATES = 16
+# Beside a starter, which narrows the choice itself, and without one.
+CANDIDATES = 16, 40
 WIDEST_LEVEL = 40
 FLOOR = 1e-4
-
-
-@lru_cache(4096)
-def features_of(morph: str) -> list[str]:
-    """`Case=Nom|Number=Sing` and `Nom.Sg` are both two features."""
-    return list(dict.fromkeys(filter(None, re.split(r"\|" if "=" in morph else r"[.|, ]", morph))))
 
 
 def _levels(word: Word, tag: str) -> list[str]:
@@ -53,13 +49,36 @@ class Morphology(Chooser):
     LASTING = "tn"
     FOLLOWS_CORRECTIONS = False
 
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        self.concord = Concord()
+
+    def suggest(self, batch: Batch, depth: int) -> Ranking:
+        if self.head:  # A starter reads the whole sentence, and has seen to the concord.
+            return super().suggest(batch, depth)
+        ranking = super().suggest(batch, max(depth, DEPTH))
+        self.concord.rerank(batch, ranking)
+        return Ranking.of(ranking.values, ranking.probabilities, depth)
+
+    def observe(self, batch: Batch) -> None:
+        super().observe(batch)
+        if not self.head:
+            self.concord.observe(batch, self.gold(batch))
+
+    def state(self) -> State:
+        return super().state() | {"concord": self.concord.counts}
+
+    def restore(self, state: State) -> None:
+        super().restore(state)
+        self.concord = Concord(state.get("concord"))
+
     def propose(self, word: Word) -> dict[str, Sequence[float]]:
         own = _blend(self.memory, _levels(word, word.tag))
         inherited = _blend(self.inherited, _levels(word, word.starter_tag))
         form = self.memory.shares(f"f{word.tag}\t{word.form}")
         any_tag = self.memory.shares(f"a{word.form}")
         pooled = {v: own.get(v, 0) + inherited.get(v, 0) + form.get(v, 0) for v in own | inherited | form}
-        values = top(pooled, CANDIDATES)
+        values = top(pooled, CANDIDATES[not self.head])
         if word.starter_value in self.inherited[f"t{word.starter_tag}"]:
             values.append(word.starter_value)
         # Beside a starter, a few tokens of gold must not rule out all that they did not show.
