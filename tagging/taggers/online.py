@@ -43,7 +43,7 @@ class Tuning:
     precedents_needed: int = 100
 
 
-ALONE = Tuning(rate=0.15, word_rate=0.3, dense_rate=0.2, transition_rate=0.3, epochs=10)
+ALONE = Tuning(rate=0.14, word_rate=0.6, dense_rate=0.11, transition_rate=0.3, epochs=10)
 # The starter's guess is good already, so gold only nudges it.
 WITH_STARTER = Tuning(
     rate=0.02, word_rate=0.1, dense_rate=0.06, transition_rate=0.04, epochs=5, precedents_needed=2000
