@@ -1,6 +1,8 @@
 """The jobs that take a file in or hand one out."""
 
+from django.conf import settings
 from django.db import transaction
+from django.utils import translation
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
@@ -51,8 +53,10 @@ def _name(task: Run) -> str:
 
 
 def run_export(task: Run) -> None:
-    export = exporting.export(project=task.project, progress=task.progress, **task.job.parameters)
-    _hand_out(task, export.name, export.data, export.notes)
+    options = dict(task.job.parameters)
+    with translation.override(options.pop("language", settings.LANGUAGE_CODE)):
+        export = exporting.export(project=task.project, progress=task.progress, **options)
+        _hand_out(task, export.name, export.data, export.notes)
 
 
 def run_archive(task: Run) -> None:

@@ -8,6 +8,7 @@ from io import BytesIO
 from itertools import groupby, islice
 
 from django.utils.text import slugify
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from annotator.bulk_sql import chunks, raw_rows
@@ -173,4 +174,5 @@ def start_export(
         <= AT_ONCE_TOKENS[completed or format in ("xlsx", "docx")]
     )
     parameters = {"format": format, "document": document, "completed": completed, "places": places}
+    parameters["language"] = get_language()  # The worker words its notes for this person.
     return scheduling.start(member.project, Job.Kind.EXPORT, member.user, parameters, here=small)

@@ -4,12 +4,15 @@ import numpy as np
 import pytest
 
 from tagging import queues
+from tagging.batch import Batch, Ranking, strings
 from tagging.calibration import Calibration
+from tagging.choosers.concord import Concord
 from tagging.document import Sentence
 from tagging.options import make_setup
 from tagging.pipeline import Pipeline
 from tagging.starters.starter import GERMAN
 from tagging.taggers import chain
+from tagging.taggers.precedents import Precedents
 from tests import texts
 
 
@@ -100,6 +103,44 @@ def test_lemma_and_morph_generalize_to_unseen_words():
         "fragen",
         "3.Sg",
     ]
+
+
+def test_precedents_vote_on_doubtful_tokens_only_and_never_for_a_retired_tag():
+    precedents, vectors = Precedents(needed=1), np.eye(3, dtype=np.float32)
+    precedents.add(vectors, np.array([1, 0, -1]))
+    before = np.array([[0.55, 0.45], [0.97, 0.03], [0.55, 0.45]], np.float32)
+    for allowed, best in ([True, True], [1, 0, 0]), ([True, False], [0, 0, 0]):
+        precedents.vote(vectors[[0, 0, 2]], marginals := before.copy(), np.array(allowed))
+        assert marginals.argmax(1).tolist() == best
+        assert marginals[1].tolist() == before[1].tolist()
+        assert np.allclose(marginals.sum(1), 1)
+
+
+def test_precedents_past_their_capacity_vote_alike_after_loading():
+    random, precedents, loaded = np.random.default_rng(0), Precedents(2000), Precedents(2000)
+    for _ in range(3):
+        precedents.add(random.normal(size=(9000, 8)).astype(np.float32) / 6, random.integers(2, size=9000))
+    loaded.add(**precedents.state())
+    vectors, votes = random.normal(size=(20, 8)).astype(np.float32) / 6, np.full((2, 20, 2), 0.5, np.float32)
+    for model, marginals in zip((precedents, loaded), votes, strict=True):
+        model.vote(vectors, marginals, np.ones(2, bool))
+    assert np.allclose(*votes)
+    assert not np.allclose(votes, 0.5)
+
+
+def test_doubtful_case_follows_that_of_the_article():
+    def batch(*morphs):
+        made = Batch([Sentence(["a", "b"]) for _ in morphs[::2]])
+        made.chosen = {"pos": strings(["ART", "NN"] * (len(morphs) // 2))}
+        return made
+
+    concord, gold = Concord(), ["Case=Nom", "Case=Nom|Number=Sing", "Case=Acc", "Case=Acc|Number=Sing"] * 10
+    concord.observe(batch(*gold), strings(gold))
+    values = np.array([["Case=Acc", ""], ["Case=Nom|Number=Plur", "Case=Acc|Number=Plur"]], object)
+    ranking = Ranking(values, np.array([[1, 0], [0.6, 0.4]], np.float32))
+    concord.rerank(batch("", ""), ranking)
+    assert ranking.best.tolist() == ["Case=Acc", "Case=Acc|Number=Plur"]
+    assert ranking.probabilities.sum(1) == pytest.approx([1, 1])
 
 
 def test_overconfidence_is_calibrated_away_and_sweep_holds_its_target():
