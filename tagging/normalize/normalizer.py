@@ -75,7 +75,7 @@ class Normalizer(Chooser):
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        self.calibration = (0.45, 1, 0, -0.26, 0, -0.15) if self.head else (0.25, 1, 0, -0.6, -0.02, -0.2)
+        self.calibration = (0.44, 1, 0, -0.36, 0, -0.15) if self.head else (0.25, 1, 0, -0.6, -0.02, -0.2)
         self.lexicon = _lexicon(setup.language, setup.starter, tuple(setup.words.items()))
         self.forward, self.backward = Edits(self.tables.get("forward")), Edits(self.tables.get("backward"))
         self.capitals = Capitals(Memory(self.tables.get("capitals")), self.tables.get("fits"))
