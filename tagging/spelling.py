@@ -8,7 +8,7 @@ from pathlib import Path
 
 import regex
 
-CACHED_FORMS = 1 << 17
+CACHED_FORMS = 1 << 16
 
 _RULES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 _ALLOGRAPHS = str.maketrans(_RULES["allographs"])

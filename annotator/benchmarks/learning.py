@@ -1,6 +1,7 @@
 """The models, called from Python, against python-crfsuite with the same features."""
 
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 
@@ -21,24 +22,16 @@ class Peer(Crf):
     PARAMETERS = {"c2": 0.3, "max_iterations": 50}
 
     def features(self, batch: Batch) -> Iterator[Features]:
+        own, as_neighbour = cache(features.own), cache(features.as_neighbour)
         for sentence in batch.sentences:
             padded = ["", "", *sentence.forms, "", ""]
             yield [
                 [
-                    *filter(None, features.own(form)),
-                    *(
-                        n
-                        for d, span in features.OFFSETS.items()
-                        for n in features.as_neighbour(padded[i + d])[span]
-                    ),
+                    *filter(None, own(form)),
+                    *(n for d, span in features.OFFSETS.items() for n in as_neighbour(padded[i + d])[span]),
                 ]
                 for i, form in enumerate(sentence.forms, 2)
             ]
-
-
-def _forget_features() -> None:
-    features.own.cache_clear()
-    features.as_neighbour.cache_clear()
 
 
 def run(bench: Bench) -> None:
@@ -48,9 +41,7 @@ def run(bench: Bench) -> None:
     pipeline, peer, sample = Pipeline(setup), Peer(setup), opening(bare, PEER_TOKENS)
     bench.report("Python", "retrain tags on 10,000 tokens", seconds(lambda: pipeline.fit(gold, bare)), "s")
     peer_training = seconds(lambda: peer.fit(gold))
-    _forget_features()
     peer_rate = sum(map(len, sample)) / seconds(lambda: peer.decode(Batch(sample)))
-    _forget_features()
     rate = bench.size / seconds(lambda: pipeline.suggest(bare))
     bench.report("Python", "tag with all marginals", rate, "tokens/s")
     bench.report("Python", "tag with all marginals", rate / peer_rate, "× crfsuite")

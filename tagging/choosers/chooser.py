@@ -18,7 +18,7 @@ from tagging.model import Model, Setup
 from tagging.spelling import simplify
 from tagging.storage import State
 
-MAX_CACHED = 30_000
+MAX_CACHED = 20_000
 HEAD_FLOOR = -9.0
 # A starter that agrees with this share of the gold is trusted in full.
 FULL_TRUST = 0.7

@@ -7,13 +7,13 @@ from itertools import chain, repeat
 import numpy as np
 
 from tagging.batch import Batch, distinct
-from tagging.spelling import plain, shape, simplify, skeleton
+from tagging.spelling import CACHED_FORMS, plain, shape, simplify, skeleton
 
 TRIGRAMS = 8
 Features = tuple[str, ...]
 
 
-@lru_cache(1 << 14)
+@lru_cache(1 << 12)
 def own(form: str) -> Features:
     """The word itself comes first. "" is no feature."""
     word, bones = plain(form), skeleton(form)
@@ -33,7 +33,7 @@ def own(form: str) -> Features:
     )
 
 
-@lru_cache(1 << 14)
+@lru_cache(1 << 12)
 def as_neighbour(form: str) -> Features:
     """What a word says about the tokens around it, in the order of OFFSETS."""
     word, ending, case = skeleton(form), plain(form)[-2:], shape(form)
@@ -64,21 +64,34 @@ class FeatureIds:
 
     def __init__(self, names: Sequence[str] = ("",)) -> None:
         self.ids = {name: i for i, name in enumerate(names)}
+        # Each form's ids, its own and as a neighbour, until new features are numbered.
+        self._rows: dict[str, bytes] = {}
 
     def _table(self, rows: Sequence[Features], grow: bool) -> np.ndarray:
         ids = self.ids
         if grow:
+            self._rows = {}
             flat = [ids.setdefault(name, len(ids)) for row in rows for name in row]
         else:
             flat = list(map(ids.get, chain.from_iterable(rows), repeat(0)))
         return np.array(flat, np.int32).reshape(len(rows), -1)
 
+    def _by_form(self, forms: list[str], grow: bool) -> np.ndarray:
+        if grow:
+            return self._table([own(form) + as_neighbour(form) for form in forms], grow)
+        if len(self._rows) > CACHED_FORMS:
+            self._rows = {}
+        if new := [form for form in forms if form not in self._rows]:
+            table = self._table([own(form) + as_neighbour(form) for form in new], grow)
+            self._rows.update(zip(new, map(bytes, table), strict=True))
+        return np.frombuffer(b"".join(map(self._rows.__getitem__, forms)), np.int32).reshape(len(forms), -1)
+
     def of(self, batch: Batch, grow: bool = False) -> np.ndarray:
         """Feature ids [tokens, WIDTH]."""
-        blocks = [self._table([own(form) for form in batch.forms], grow)[batch.types]]
+        table, near = np.split(self._by_form([*batch.forms, ""], grow), [len(own(""))], axis=1)
+        blocks = [table[batch.types]]
         norms, index = distinct(batch.chosen["norm"]) if "norm" in batch.chosen else ([""], 0 * batch.types)
         blocks.append(self._table([of_norm(norm) for norm in norms], grow)[index])
-        near = self._table([as_neighbour(form) for form in [*batch.forms, ""]], grow)
         blocks += [near[batch.shifted(batch.types, offset, -1), span] for offset, span in OFFSETS.items()]
         # A capital says less at the start of a sentence.
         shapes, index = distinct(map(shape, batch.forms))
