@@ -17,7 +17,7 @@ from annotator.services import bulk, notes, queues
 from annotator.services.answers import Answer
 from annotator.views.responses import as_id, go
 
-SENTENCES = 10
+SENTENCES, TOKENS = 10, 200
 
 
 def _answers(cells: Iterable[str]) -> list[Answer]:
@@ -46,6 +46,9 @@ def sweep(request: MemberRequest) -> HttpResponse:
         project.tokens.filter(sentence__in=ids),
         key=lambda token: (ids.index(token.sentence_id or 0), token.position),
     )
+    # Long sentences make a screen that nobody reads through.
+    ids = list(dict.fromkeys(token.sentence_id or 0 for token in tokens[:TOKENS]))
+    tokens = [token for token in tokens if token.sentence_id in ids]
     offers, bars, corpus = suggest(project, tokens), sweep_bars(project), corpus_of(project)
     rows = corpus.find_tokens([token.pk for token in tokens])
     sure = {
