@@ -188,7 +188,8 @@ def elsewhere(project: Project, token: Token) -> list[tuple[list[str], int]]:
     corpus = corpus_of(project)
     rows = _same_word(corpus, token.form)
     rows = rows[corpus.tokens["id"][rows] != token.pk]
-    values = [corpus.tokens[k][rows] * ~corpus.came(k, How.SWEPT, rows) for k in project.layers[:3]]
+    layers = [k for k in project.layers if k != "morph"] or ["morph"]  # The panel has no room for all.
+    values = [corpus.tokens[k][rows] * ~corpus.came(k, How.SWEPT, rows) for k in layers]
     table = np.column_stack([corpus.tokens["form"][rows], *values])
     counts = Counter(map(tuple, table[table[:, 1:].any(1)].tolist()))
     return [(corpus.words.text(np.array(ids)), count) for ids, count in counts.most_common(6)]
