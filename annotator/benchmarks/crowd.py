@@ -64,11 +64,11 @@ def _annotate(
         "Content-Type": "application/x-www-form-urlencoded",
     }
 
-    def fetch(path: str, data: dict[str, str] | None = None) -> str:
+    def fetch(path: str, data: dict[str, str] | None = None, status: int = 200) -> str:
         connection.request("POST" if data else "GET", path, urlencode(data) if data else None, headers)
         response = connection.getresponse()
         body = response.read().decode()
-        assert response.status in ((303,) if data else (200, 204)), body
+        assert response.status == (303 if data else status), body
         return response.headers["Location"] if data else body
 
     page, times = fetch(path), []
@@ -80,7 +80,7 @@ def _annotate(
         following, saved = fetch(*confirmation(page)), time.perf_counter()
         page = fetch(following)
         times.append((1000 * (saved - start), 1000 * (time.perf_counter() - start)))
-        fetch(look_ahead(page))
+        fetch(look_ahead(page), status=204)
     return times
 
 

@@ -49,8 +49,11 @@ def run(bench: Bench) -> None:
     whole = Batch(bare)
     words = distinct(whole.each(skeleton))[1]
 
+    # A model that has just been retrained has not looked up any form's features yet.
+    fresh = Pipeline.load(pipeline.save(), setup)
+
     def rank() -> np.ndarray:
-        return queues.teach_priority(words, 1 - pipeline.suggest(bare)["pos"].confidence, whole.lengths)
+        return queues.teach_priority(words, 1 - fresh.suggest(bare)["pos"].confidence, whole.lengths)
 
     bench.report("Python", "re-rank the corpus", bench.size / seconds(rank) / peer_rate, "× crfsuite")
     lessons = iter(gold[::-1] * 50)

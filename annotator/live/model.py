@@ -84,15 +84,15 @@ def _load(project: Project) -> Live:
 
 def catch_up(project: Project, pipeline: Pipeline, last_change: int) -> int:
     """Teaches the changes since `last_change`, and returns the id of the last of them."""
-    return _teach(pipeline, LATEST_CHANGES(project.pk, last_change)) or last_change
+    return _teach(pipeline, LATEST_CHANGES(project.pk, last_change), last_change)
 
 
-def _teach(pipeline: Pipeline, news: list[tuple[Any, ...]]) -> int:
+def _teach(pipeline: Pipeline, news: list[tuple[Any, ...]], last_change: int) -> int:
     undone = undone_among(change[:2] for change in news)
     for pk, _, lessons in reversed(news):
         for lesson in [] if pk in undone else lessons:
             pipeline.learn(Sentence(lesson.pop("form"), lesson))
-    return news[0][0] if news else 0
+    return news[0][0] if news else last_change
 
 
 @contextmanager
@@ -108,7 +108,7 @@ def model_of(project: Project) -> Iterator[Pipeline]:
         if any(live.base_change < (undoes or 0) <= live.last_change for _, undoes, _ in news):
             live = _load(project)
             news = LATEST_CHANGES(project.pk, live.last_change)
-        live.last_change = _teach(live.pipeline, news) or live.last_change
+        live.last_change = _teach(live.pipeline, news, live.last_change)
         slot.value = live
         yield live.pipeline
 

@@ -66,11 +66,21 @@ class Claim(models.Model):
         return f"claim of {self.user}"
 
 
+def about_value(layer: str, value: str) -> str:
+    """The text of a note about one value."""
+    return f"{layer} {value}"
+
+
+def layer_and_value(text: str) -> tuple[str, str]:
+    layer, _space, value = text.partition(" ")
+    return layer, value
+
+
 class Note(models.Model):
     class Kind(models.TextChoices):
         COMMENT = "comment", _("comment")
         SKIP = "skip", _("skipped")
-        # The text of these two is the layer and the value. The second is a likely mistake that is none.
+        # The text of these two is `about_value`. The second is a likely mistake that is none.
         STRUCK = "struck", _("struck out")
         DISMISSED = "dismissed"
 
@@ -88,4 +98,4 @@ class Note(models.Model):
 
     @property
     def value(self) -> str:
-        return self.text.partition(" ")[2]
+        return layer_and_value(self.text)[1]

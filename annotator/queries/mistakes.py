@@ -3,8 +3,8 @@
 from typing import Any
 
 from annotator.models import Job, Note, Project
+from annotator.models.work import about_value
 from annotator.queries.concordance import hits_for_tokens
-from annotator.services.notes import about_value
 
 
 def last_result(project: Project, kind: str) -> Job | None:

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 
 from annotator.bulk_sql import prepared
 from annotator.models import Note, Project
+from annotator.models.work import about_value, layer_and_value
 from tagging.document import LAYERS
 
 # By token and layer.
@@ -23,7 +24,7 @@ def still_open(project: Project) -> QuerySet[Note]:
     notes = project.notes.filter(open=True, token__document__visible=True)
     for layer in LAYERS:
         notes = notes.exclude(
-            kind=Note.Kind.STRUCK, text__startswith=f"{layer} ", **{f"token__{layer}__gt": ""}
+            kind=Note.Kind.STRUCK, text__startswith=about_value(layer, ""), **{f"token__{layer}__gt": ""}
         )
     return notes
 
@@ -31,7 +32,7 @@ def still_open(project: Project) -> QuerySet[Note]:
 def _gathered(notes: Iterable[tuple[int, str]]) -> Struck:
     struck: Struck = {}
     for token, text in notes:
-        layer, _, value = text.partition(" ")
+        layer, value = layer_and_value(text)
         struck.setdefault((token, layer), set()).add(value)
     return struck
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from annotator.bulk_sql import prepared
 from annotator.models import Membership, Note, Sentence, Token
+from annotator.models.work import about_value
 from annotator.services.answers import Answer, cleaned
 
 _SKIPS = prepared(
@@ -22,10 +23,6 @@ def skip(*, member: Membership, sentence: Sentence, queue: str) -> None:
     member.project.notes.get_or_create(
         token=sentence.tokens.first(), user=member.user, kind=Note.Kind.SKIP, open=True, text=queue
     )
-
-
-def about_value(layer: str, value: str) -> str:
-    return f"{layer} {value}"
 
 
 def strike_out(*, member: Membership, answers: Sequence[Answer]) -> None:

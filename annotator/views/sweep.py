@@ -71,7 +71,7 @@ def sweep(request: MemberRequest) -> HttpResponse:
             "sentences": sentences,
             "shown": shown,
             "passed": ids,
-            "status": model_status(project),
+            "status": "" if sentences else model_status(project),
             "queue": Queue.SWEEP,
         },
     )

@@ -14,8 +14,8 @@ from tagging.model import Setup
 from tagging.spelling import plain, simplify, skeleton
 from tagging.storage import State
 
-# Beside a starter, which narrows the choice itself, and without one.
-CANDIDATES = 16, 40
+# A starter narrows the choice itself.
+CANDIDATES, CANDIDATES_WITH_STARTER = 40, 16
 WIDEST_LEVEL = 40
 FLOOR = 1e-4
 
@@ -78,7 +78,7 @@ class Morphology(Chooser):
         form = self.memory.shares(f"f{word.tag}\t{word.form}")
         any_tag = self.memory.shares(f"a{word.form}")
         pooled = {v: own.get(v, 0) + inherited.get(v, 0) + form.get(v, 0) for v in own | inherited | form}
-        values = top(pooled, CANDIDATES[not self.head])
+        values = top(pooled, CANDIDATES_WITH_STARTER if self.head else CANDIDATES)
         if word.starter_value in self.inherited[f"t{word.starter_tag}"]:
             values.append(word.starter_value)
         # Beside a starter, a few tokens of gold must not rule out all that they did not show.
