@@ -1,6 +1,7 @@
 """How the Teach and Sweep queues order sentences. T is tokens, S sentences, L layers."""
 
 import heapq
+from functools import cache
 
 import numpy as np
 
@@ -25,19 +26,23 @@ def teach_priority(words: np.ndarray, doubt: np.ndarray, lengths: np.ndarray) ->
     starts, left = lengths.cumsum() - lengths, np.ones(words.max() + 1)
     heap = [(-gains[s], s) for s in np.argsort(-gains)[: 20 * PLANNED].tolist() if gains[s] > 0]
     priority = gains / (gains.max() + 1)
+
+    @cache
+    def distinct_words(sentence: int) -> tuple[np.ndarray, np.ndarray]:
+        """Their ids and their worth. A sentence comes off the heap many times."""
+        own, first = np.unique(words[starts[sentence] :][: lengths[sentence]], return_index=True)
+        return own, worth[starts[sentence] + first]
+
     for place in range(min(PLANNED, len(heap))):
         while True:  # Gains only fall, so the first that is still ahead after an update is the best.
             sentence = heapq.heappop(heap)[1]
-            rows = (
-                starts[sentence]
-                + np.unique(words[starts[sentence] :][: lengths[sentence]], return_index=True)[1]
-            )
-            gain = float(worth[rows] @ left[words[rows]]) / (lengths[sentence] + OVERHEAD)
+            own, own_worth = distinct_words(sentence)
+            gain = float(own_worth @ left[own]) / (lengths[sentence] + OVERHEAD)
             if not heap or gain >= -heap[0][0]:
                 break
             heapq.heappush(heap, (-gain, sentence))
         priority[sentence] = 1 + PLANNED - place
-        left[words[rows]] *= REPEATED
+        left[own] *= REPEATED
     return np.asarray(priority)
 
 

@@ -42,18 +42,17 @@ def run(bench: Bench) -> None:
     bench.report("Python", "retrain tags on 10,000 tokens", seconds(lambda: pipeline.fit(gold, bare)), "s")
     peer_training = seconds(lambda: peer.fit(gold))
     peer_rate = sum(map(len, sample)) / seconds(lambda: peer.decode(Batch(sample)))
-    rate = bench.size / seconds(lambda: pipeline.suggest(bare))
+    # A loaded copy has no features cached, and leaves the other as the worker has it after retraining.
+    cold = Pipeline.load(pipeline.save(), setup)
+    rate = bench.size / seconds(lambda: cold.suggest(bare))
     bench.report("Python", "tag with all marginals", rate, "tokens/s")
     bench.report("Python", "tag with all marginals", rate / peer_rate, "× crfsuite")
     # The worker has these from its survey.
     whole = Batch(bare)
     words = distinct(whole.each(skeleton))[1]
 
-    # A model that has just been retrained has not looked up any form's features yet.
-    fresh = Pipeline.load(pipeline.save(), setup)
-
     def rank() -> np.ndarray:
-        return queues.teach_priority(words, 1 - fresh.suggest(bare)["pos"].confidence, whole.lengths)
+        return queues.teach_priority(words, 1 - pipeline.suggest(bare)["pos"].confidence, whole.lengths)
 
     bench.report("Python", "re-rank the corpus", bench.size / seconds(rank) / peer_rate, "× crfsuite")
     lessons = iter(gold[::-1] * 50)
